@@ -11,6 +11,12 @@ class Finding:
     reason: str  # a sentence for the reviewer
     legal: bool  # nobody can waive a legal rule
     until: datetime | None = None  # set where waiting is enough
+    breach: str = ""  # what is wrong with the words, such as `legal_threat`
+    waivable: bool = False  # some policy rules are put right, never waived
+
+
+def is_waivable(finding: Finding) -> bool:
+    return finding.waivable and not finding.legal
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +47,20 @@ class Verdict:
     @property
     def reason(self) -> str:
         return " ".join(dict.fromkeys(finding.reason for finding in self.findings))
+
+    @property
+    def breaches(self) -> list[str]:
+        return list(dict.fromkeys(finding.breach for finding in self.findings if finding.breach))
+
+    def waiving(self, rules: frozenset[str]) -> "Verdict":
+        """Without the findings of these rules, where they can be waived."""
+        return Verdict(
+            tuple(
+                finding
+                for finding in self.findings
+                if not (finding.rule in rules and is_waivable(finding))
+            )
+        )
 
     def __add__(self, other: "Verdict") -> "Verdict":
         return Verdict(self.findings + other.findings)
