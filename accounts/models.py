@@ -1,0 +1,115 @@
+from enum import StrEnum
+from typing import ClassVar, Self
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+
+from compliance.situation import Place
+from ledger.tenancy import ScopedManager
+
+
+def choices(words: type[StrEnum]) -> list[tuple[str, str]]:
+    return [(word.value, word.value.replace("_", " ").capitalize()) for word in words]
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").strip().lower())
+
+
+class User(AbstractBaseUser):
+    """A person. What they may do comes from their memberships alone."""
+
+    email = models.EmailField(unique=True)
+    is_active = models.BooleanField(default=True)
+
+    USERNAME_FIELD = "email"
+
+    objects: ClassVar[UserManager] = UserManager()
+
+
+class Merchant(models.Model):
+    slug = models.SlugField(unique=True, max_length=60)
+    name = models.CharField(max_length=200)
+    email = models.EmailField(help_text="Messages come from this address, and replies go to it.")
+    phone = models.CharField(max_length=40, blank=True)
+    postal_address = models.TextField(blank=True, max_length=500)
+    bank_details = models.TextField(
+        blank=True, max_length=1000, help_text="Shown at the pay link, never in a message."
+    )
+    cheque_address = models.TextField(
+        blank=True, max_length=500, help_text="Where cheques go, if not to the postal address."
+    )
+    timezone = models.CharField(max_length=60)
+    country = models.CharField(max_length=2)
+    region = models.CharField(max_length=10, blank=True, help_text="State or province code.")
+    currency = models.CharField(max_length=3)
+    created_at = models.DateTimeField()
+    sender_verified_at = models.DateTimeField(null=True)
+    live_since = models.DateTimeField(null=True)
+    paused_since = models.DateTimeField(null=True)
+    # Rises with any change that bears on every case. The tick follows it.
+    revision = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.zone, self.country, self.region)
+
+    @property
+    def is_live(self) -> bool:
+        return self.live_since is not None
+
+
+class MerchantOwned(models.Model):
+    merchant = models.ForeignKey(Merchant, on_delete=models.PROTECT, related_name="+")
+
+    objects: ClassVar[ScopedManager[Self]] = ScopedManager()
+
+    class Meta:
+        abstract = True
+
+
+class Role(StrEnum):
+    """Each may do all that the one before it may."""
+
+    VIEWER = "viewer"
+    APPROVER = "approver"
+    OWNER = "owner"
+
+    def includes(self, other: "Role") -> bool:
+        return list(Role).index(self) >= list(Role).index(other)
+
+
+class Member(MerchantOwned):
+    user = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    role = models.CharField(max_length=10, choices=choices(Role))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.user.email} ({self.role})"
+
+
+class PolicyVersion(MerchantOwned):
+    """Holds only what the merchant changed: for everyone, and by customer id."""
+
+    append_only = True
+
+    number = models.IntegerField()
+    values = models.JSONField()
+    exceptions = models.JSONField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["merchant", "number"], name="one_policy_per_number")
+        ]

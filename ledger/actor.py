@@ -1,0 +1,31 @@
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class ActorKind(StrEnum):
+    PERSON = "person"
+    CUSTOMER = "customer"
+    RULE = "rule"
+    MODEL = "model"
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """Who decided. A member is known by id, which keeps their name out of the chain."""
+
+    kind: ActorKind
+    name: str
+    user_id: int | None = None
+
+    @classmethod
+    def member(cls, user_id: int) -> "Actor":
+        return cls(ActorKind.PERSON, "member", user_id)
+
+    @classmethod
+    def rule(cls, name: str) -> "Actor":
+        return cls(ActorKind.RULE, name)
+
+
+# Whoever has the command line has the database too, so no role limits them.
+OPERATOR = Actor(ActorKind.PERSON, "operator")
+CUSTOMER = Actor(ActorKind.CUSTOMER, "customer")
