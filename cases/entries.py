@@ -1,0 +1,79 @@
+"""Entries made here. The books learn of them later, and `cases.absorption` takes it from there."""
+
+from datetime import date, datetime
+
+from accounts.models import Role
+from accounts.roles import require_role
+from cases.changes import mark_changed
+from cases.holds import lift_holds
+from cases.models import Entry, EntryKind, Invoice, OwnEntry
+from compliance.refusal import Refusal
+from compliance.vocabulary import HoldKind
+from ledger.actor import Actor
+from ledger.lock import merchant_lock
+from ledger.recording import Row, record
+
+
+class NothingOutstanding(Refusal):
+    pass
+
+
+def move_outstanding(invoice: Invoice, *, kind: EntryKind, amount: int, dated: date) -> Entry:
+    """The only way that an outstanding amount changes. The caller saves invoice and entry."""
+    invoice.outstanding += amount
+    invoice.closed_on = None if invoice.outstanding else dated
+    if invoice.outstanding:
+        invoice.thanks_due = False
+    return Entry(
+        merchant_id=invoice.merchant_id, invoice=invoice, kind=kind, amount=amount, dated=dated
+    )
+
+
+def post_own_entry(invoice: Invoice, *, kind: EntryKind, amount: int, dated: date) -> Entry:
+    entry = move_outstanding(invoice, kind=kind, amount=amount, dated=dated)
+    entry.save()
+    invoice.save()
+    OwnEntry.objects.create(
+        merchant_id=invoice.merchant_id,
+        entry=entry,
+        invoice=invoice,
+        amount=amount,
+        unposted=amount,
+    )
+    return entry
+
+
+def reverse_entry(entry: Entry, *, dated: date) -> None:
+    """What the books never saw simply cancels out. The rest waits for them to reverse it too."""
+    parts = list(OwnEntry.objects.filter(entry=entry))
+    # A fall that the books showed first has no part of ours.
+    for part in parts or [OwnEntry(invoice_id=entry.invoice_id, amount=entry.amount, unposted=0)]:
+        invoice = Invoice.objects.get(pk=part.invoice_id)
+        reversal = post_own_entry(
+            invoice, kind=EntryKind.REVERSAL, amount=-part.amount, dated=dated
+        )
+        if part.unposted:
+            posted = part.amount - part.unposted
+            OwnEntry.objects.filter(entry=reversal).update(amount=-posted, unposted=-posted)
+            OwnEntry.objects.filter(pk=part.pk).update(amount=posted, unposted=0)
+
+
+@merchant_lock()
+def write_off(*, invoice_id: int, reason: str, actor: Actor, now: datetime) -> None:
+    require_role(actor, Role.OWNER)
+    invoice = Invoice.objects.select_related("case", "merchant").get(pk=invoice_id)
+    amount, case = invoice.outstanding, invoice.case
+    if amount <= 0:
+        raise NothingOutstanding(f"Nothing is outstanding on {invoice}.")
+    today = now.astimezone(invoice.merchant.zone).date()
+    post_own_entry(invoice, kind=EntryKind.WRITE_OFF, amount=-amount, dated=today)
+    lift_payment_holds(invoice, reason="The rest was written off.", actor=actor, now=now)
+    mark_changed(customer_ids=[case.customer_id])
+    output = {"invoice": invoice.pk, "amount": amount, "currency": case.currency}
+    row = Row("invoice.written_off", actor, case.customer_id, case.pk, {}, output, reasoning=reason)
+    record(row, now=now)
+
+
+def lift_payment_holds(invoice: Invoice, *, reason: str, actor: Actor, now: datetime) -> None:
+    kinds = [HoldKind.DEDUCTION, HoldKind.PART_PAYMENTS]
+    lift_holds(invoice=invoice, kind__in=kinds, reason=reason, actor=actor, now=now)

@@ -1,0 +1,102 @@
+from enum import StrEnum
+
+from django.db import models
+
+from accounts.models import MerchantOwned, choices
+from cases.models.customers import Case
+from compliance.vocabulary import Stage
+
+
+class Books(MerchantOwned):
+    """What is known of the merchant's accounting system."""
+
+    layout = models.CharField(max_length=200)
+    as_of = models.DateField(help_text="The last export's own date, else the day of its import.")
+    fresh_on = models.DateField(help_text="Of the last full export, or a person's confirmation.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant"], name="one_set_of_books")]
+
+
+class InvoiceKind(StrEnum):
+    INVOICE = "invoice"
+    CREDIT = "credit"
+    BALANCE = "balance"  # one age bucket of a summary
+
+
+class Invoice(MerchantOwned):
+    """Amounts are minor units of the case's currency."""
+
+    case = models.ForeignKey(
+        Case, on_delete=models.PROTECT, related_name="invoices", db_index=False
+    )
+    key = models.CharField(max_length=320, help_text="What identifies it in each export.")
+    kind = models.CharField(max_length=10, choices=choices(InvoiceKind))
+    number = models.CharField(max_length=100, blank=True)
+    job = models.CharField(max_length=200, blank=True)
+    bucket = models.CharField(max_length=100, blank=True)
+    bucket_age = models.IntegerField(null=True, help_text="The bucket's fewest days overdue.")
+    issued = models.DateField(null=True)
+    # A balance's money fell due between these two dates. They are never shown to a customer.
+    due = models.DateField(null=True)
+    earliest_due = models.DateField(null=True)
+
+    gross = models.BigIntegerField()
+    outstanding = models.BigIntegerField(help_text="The sum of its entries.")
+    books_balance = models.BigIntegerField()
+    books_peak = models.BigIntegerField(help_text="The most that the books ever showed as open.")
+    closed_on = models.DateField(null=True)
+    earmarked = models.BooleanField(default=False, help_text="A credit kept for something else.")
+
+    stage = models.CharField(max_length=15, choices=choices(Stage), blank=True)
+    stage_sent_on = models.DateField(null=True)
+    was_chased = models.BooleanField(default=False)
+    restarts = models.IntegerField(default=0)
+    restart_on = models.DateField(null=True)
+    thanks_due = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "key"], name="one_invoice_per_key")]
+
+    def __str__(self) -> str:
+        if self.kind == InvoiceKind.BALANCE:
+            return f"Balance ({self.bucket})"
+        return self.number or f"Unnumbered {self.kind}"
+
+
+class EntryKind(StrEnum):
+    ISSUE = "issue"
+    DEPOSIT = "deposit"  # paid before the first export that showed the invoice
+    CREDIT = "credit"
+    PAYMENT = "payment"
+    REVERSAL = "reversal"
+    WRITE_OFF = "write_off"
+    CORRECTION = "correction"  # from the books
+    TRANSFER = "transfer"  # between a customer's balances; these add up to nothing
+
+
+class Entry(MerchantOwned):
+    append_only = True
+
+    invoice = models.ForeignKey(Invoice, on_delete=models.PROTECT, related_name="entries")
+    kind = models.CharField(max_length=12, choices=choices(EntryKind))
+    amount = models.BigIntegerField()
+    dated = models.DateField()
+
+    class Meta:
+        verbose_name_plural = "entries"
+
+
+class OwnEntry(MerchantOwned):
+    """An entry made here rather than in the books, and how much of it they do not show yet.
+
+    It follows the money when a summary's buckets change, so one entry can have several parts.
+    """
+
+    entry = models.ForeignKey(Entry, on_delete=models.PROTECT, related_name="own_parts")
+    invoice = models.ForeignKey(Invoice, on_delete=models.PROTECT, related_name="own_entries")
+    amount = models.BigIntegerField()
+    unposted = models.BigIntegerField()
+    doubted = models.BigIntegerField(
+        default=0, help_text="The part absorbed by a move that may have been something else."
+    )

@@ -1,0 +1,183 @@
+"""Everything about a case that a decision needs, loaded for many cases in a few queries."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from accounts.merchants import current_merchant
+from accounts.models import Merchant
+from accounts.policies import Policies, current_policies
+from cases.bulk import batches
+from cases.models import (
+    Books,
+    Case,
+    Contact,
+    ContactRole,
+    Customer,
+    Hold,
+    Invoice,
+    Promise,
+    PromiseStatus,
+)
+from compliance.money import Money
+from compliance.policy import Policy
+from compliance.situation import Place
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What all of a merchant's cases share."""
+
+    merchant: Merchant
+    policies: Policies
+    books: Books | None
+
+    @classmethod
+    def current(cls) -> "Setting":
+        return cls(current_merchant(), current_policies(), Books.objects.first())
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    setting: Setting
+    case: Case
+    invoices: list[Invoice]  # open ones and credits, oldest first
+    to_thank_for: list[Invoice]
+    contacts: list[Contact]
+    holds: list[Hold]  # standing
+    promise: Promise | None  # open
+    now: datetime
+
+    @property
+    def customer(self) -> Customer:
+        return self.case.customer
+
+    @property
+    def merchant(self) -> Merchant:
+        return self.setting.merchant
+
+    @cached_property
+    def policy(self) -> Policy:
+        return self.setting.policies.for_customer(self.case.customer_id)
+
+    @cached_property
+    def place(self) -> Place:
+        return self.customer.place(self.merchant)
+
+    @cached_property
+    def today(self) -> date:
+        return self.now.astimezone(self.place.zone).date()
+
+    @cached_property
+    def debts(self) -> list[Invoice]:
+        return [invoice for invoice in self.invoices if invoice.outstanding > 0]
+
+    @cached_property
+    def held_invoice_ids(self) -> set[int]:
+        return {hold.invoice_id for hold in self.holds if hold.invoice_id}
+
+    @cached_property
+    def chaseable(self) -> list[Invoice]:
+        return [invoice for invoice in self.debts if invoice.pk not in self.held_invoice_ids]
+
+    @cached_property
+    def credits(self) -> list[Invoice]:
+        """Those that reduce what the case asks for."""
+        return [i for i in self.invoices if i.outstanding < 0 and not i.earmarked]
+
+    def expected_on(self, invoice: Invoice) -> date | None:
+        """The due date, moved for a customer who usually pays on a later day."""
+        return invoice.due and invoice.due + timedelta(days=self.policy.pays_on_day)
+
+    def is_overdue(self, invoice: Invoice) -> bool:
+        expected = self.expected_on(invoice)
+        return expected is not None and expected < self.today
+
+    def net_of_credits(self, invoices: Iterable[Invoice]) -> Money:
+        return self.case.money(sum(i.outstanding for i in [*invoices, *self.credits]))
+
+    @property
+    def overdue(self) -> Money:
+        net = self.net_of_credits(filter(self.is_overdue, self.debts))
+        return max(net, self.case.money(0))
+
+    @property
+    def outstanding(self) -> Money:
+        return self.net_of_credits(self.debts)
+
+    @cached_property
+    def recipients(self) -> list[Contact]:
+        """Contacts whose address is not held."""
+        held = {hold.address for hold in self.holds}
+        return [contact for contact in self.contacts if contact.email not in held | {""}]
+
+    def addresses(self, role: ContactRole) -> list[str]:
+        return [contact.email for contact in self.recipients if contact.role == role]
+
+
+def load_snapshots(cases: QuerySet[Case], *, setting: Setting, now: datetime) -> list[Snapshot]:
+    loaded = list(cases.select_related("customer"))
+    case_ids = [case.pk for case in loaded]
+    customer_ids = {case.customer_id for case in loaded}
+
+    invoices: dict[int, list[Invoice]] = defaultdict(list)
+    wanted = ~Q(outstanding=0) | Q(thanks_due=True)
+    for invoice in sorted(Invoice.objects.filter(wanted, case_id__in=case_ids), key=by_age):
+        invoices[invoice.case_id].append(invoice)
+    contacts: dict[int, list[Contact]] = defaultdict(list)
+    for contact in Contact.objects.filter(customer_id__in=customer_ids, removed=False):
+        contacts[contact.customer_id].append(contact)
+    emails = {contact.email for group in contacts.values() for contact in group} - {""}
+    holds = list(
+        Hold.objects.filter(
+            Hold.standing(now), Q(customer_id__in=customer_ids, address="") | Q(address__in=emails)
+        )
+    )
+    promises = Promise.objects.filter(case_id__in=case_ids, status=PromiseStatus.OPEN)
+    promise_of = {promise.case_id: promise for promise in promises}
+
+    snapshots = []
+    for case in loaded:
+        open_invoices = [invoice for invoice in invoices[case.pk] if invoice.outstanding]
+        own_contacts = sorted(contacts[case.customer_id], key=lambda contact: contact.pk)
+        snapshots.append(
+            Snapshot(
+                setting=setting,
+                case=case,
+                invoices=open_invoices,
+                to_thank_for=[invoice for invoice in invoices[case.pk] if not invoice.outstanding],
+                contacts=own_contacts,
+                holds=[h for h in holds if _bears_on(h, case, open_invoices, own_contacts)],
+                promise=promise_of.get(case.pk),
+                now=now,
+            )
+        )
+    return snapshots
+
+
+def load_snapshot(case_id: int, *, now: datetime) -> Snapshot:
+    return load_snapshots(Case.objects.filter(pk=case_id), setting=Setting.current(), now=now)[0]
+
+
+def open_snapshots(*, now: datetime) -> Iterator[Snapshot]:
+    """Every open case, largest first within each currency."""
+    setting = Setting.current()
+    in_order = Case.objects.filter(is_open=True).order_by("currency", "-outstanding", "pk")
+    for batch in batches(list(in_order.values_list("pk", flat=True)), 300):
+        yield from load_snapshots(in_order.filter(pk__in=batch), setting=setting, now=now)
+
+
+def by_age(invoice: Invoice) -> tuple[date, int]:
+    return invoice.due or date.max, invoice.pk
+
+
+def _bears_on(hold: Hold, case: Case, invoices: list[Invoice], contacts: list[Contact]) -> bool:
+    if hold.address:
+        return any(contact.email == hold.address for contact in contacts)
+    if hold.customer_id != case.customer_id:
+        return False
+    return hold.invoice_id is None or any(invoice.pk == hold.invoice_id for invoice in invoices)

@@ -1,0 +1,204 @@
+"""Recording money, and what a person may then do about it."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, timedelta
+
+from accounts.merchants import current_merchant
+from accounts.models import Role
+from accounts.roles import require_role
+from cases.models import Customer, Invoice, WorkKind
+from cases.worklist import ask_a_person
+from compliance.money import Money
+from compliance.refusal import Refusal
+from ledger.actor import Actor
+from ledger.lock import merchant_lock
+from ledger.recording import Row, record
+from payments.allocation import allocate, allocate_match, unallocate
+from payments.matching.matcher import match_payment
+from payments.matching.values import Payment
+from payments.models import Disposal, Receipt, ReceiptStatus
+from payments.open_items import load_book
+from payments.unclaimed import MATCHER, clear_unclaimed, flag_unclaimed
+
+
+class BadReceipt(Refusal):
+    pass
+
+
+@merchant_lock()
+def record_receipt(
+    *,
+    amount: Money,
+    received_on: date | None = None,
+    payer: str = "",
+    reference: str = "",
+    customer_id: int | None = None,
+    external_id: str = "",
+    actor: Actor,
+    now: datetime,
+) -> Receipt:
+    """Recording the same `external_id` again gives the first receipt, unchanged."""
+    require_role(actor, Role.APPROVER)
+    if external_id and (repeat := Receipt.objects.filter(external_id=external_id).first()):
+        return repeat
+    merchant = current_merchant()
+    today = now.astimezone(merchant.zone).date()
+    payment = Payment(
+        amount,
+        received_on or today,
+        _one_line(payer, "payer", 200),
+        _one_line(reference, "reference", 1000),
+        customer_id and Customer.objects.get(pk=customer_id).pk,
+    )
+    if amount.minor <= 0:
+        raise BadReceipt(f"A receipt must be for more than nothing, not {amount}.")
+    # It may be tomorrow already where the payer is.
+    if payment.received_on > today + timedelta(days=1):
+        raise BadReceipt(f"{payment.received_on} is in the future. Record a promise instead.")
+
+    book = load_book(today=today, customer_id=customer_id)
+    match = match_payment(payment, book)
+    receipt = Receipt.objects.create(
+        merchant=merchant,
+        amount=amount.minor,
+        unallocated=amount.minor,
+        currency=amount.currency,
+        received_on=payment.received_on,
+        payer=payment.payer,
+        reference=payment.reference,
+        external_id=external_id,
+        recorded_at=now,
+        customer_id=match.customer_id,
+        reasoning=match.reasoning,
+    )
+    _log("receipt.recorded", receipt, actor, now)
+    if match.is_matched:
+        allocate_match(receipt, match, today=today, now=now)
+    _log("receipt.matched", receipt, MATCHER, now, match.reasoning, match.confidence)
+    flag_unclaimed(receipt, book=book, now=now)
+    return receipt
+
+
+@merchant_lock()
+def assign_receipt(
+    *, receipt_id: int, amounts: Mapping[int, int], actor: Actor, now: datetime
+) -> Receipt:
+    """Gives unallocated money to invoices: minor units by invoice id."""
+    receipt = _cleared(receipt_id, actor)
+    invoices = Invoice.objects.select_related("case").in_bulk(amounts)
+    if receipt.disposal:
+        raise BadReceipt(f"What was left of this receipt was {receipt.disposal}.")
+    if not amounts or invoices.keys() != amounts.keys():
+        raise BadReceipt("Choose at least one of this merchant's invoices.")
+    if sum(amounts.values()) > receipt.unallocated:
+        raise BadReceipt(f"Only {Money(receipt.unallocated, receipt.currency)} is unallocated.")
+    for pk, invoice in invoices.items():
+        if invoice.case.currency != receipt.currency:
+            raise BadReceipt(f"{invoice} is in {invoice.case.currency}, not {receipt.currency}.")
+        if not 0 < amounts[pk] <= invoice.outstanding:
+            open_amount = invoice.case.money(invoice.outstanding)
+            raise BadReceipt(f"{invoice} can take more than nothing, up to {open_amount}.")
+
+    receipt.customer_id = next(iter(invoices.values())).case.customer_id
+    receipt.reasoning = "A person assigned it."
+    clear_unclaimed(receipt, now=now)
+    shares = {invoice: amounts[pk] for pk, invoice in invoices.items()}
+    allocate(receipt, shares, today=_today(receipt, now), now=now)
+    _log("receipt.assigned", receipt, actor, now)
+    flag_unclaimed(receipt, book=None, now=now)
+    return receipt
+
+
+@merchant_lock()
+def unmatch_receipt(*, receipt_id: int, reason: str, actor: Actor, now: datetime) -> Receipt:
+    """Undoes a match. The money returns to the unclaimed queue."""
+    receipt = _cleared(receipt_id, actor)
+    if receipt.disposal == Disposal.REFUNDED:
+        raise BadReceipt("Part of this receipt was refunded, so its match cannot be undone.")
+    today = _today(receipt, now)
+    receipt.customer, receipt.disposal, receipt.reasoning = None, "", "A person undid its match."
+    clear_unclaimed(receipt, now=now)
+    unallocate(receipt, money_went_back=False, today=today, now=now)
+    _log("receipt.unmatched", receipt, actor, now, reason)
+    flag_unclaimed(receipt, book=load_book(today=today), now=now)
+    return receipt
+
+
+@merchant_lock()
+def dispose_of_rest(
+    *, receipt_id: int, disposal: Disposal, reason: str, actor: Actor, now: datetime
+) -> None:
+    """Notes that the unallocated money was refunded, or is none of Dunwell's concern."""
+    receipt = _cleared(receipt_id, actor)
+    if receipt.disposal or not receipt.unallocated:
+        raise BadReceipt("Nothing of this receipt is left to deal with.")
+    receipt.disposal = disposal
+    receipt.save(update_fields=["disposal"])
+    clear_unclaimed(receipt, now=now)
+    _log(f"receipt.{disposal}", receipt, actor, now, reason)
+
+
+@merchant_lock()
+def reverse_receipt(*, receipt_id: int, reason: str, actor: Actor, now: datetime) -> None:
+    """For a payment that the bank returned, or that was recorded by mistake."""
+    receipt = _cleared(receipt_id, actor)
+    receipt.status = ReceiptStatus.REVERSED
+    clear_unclaimed(receipt, now=now)
+    unallocate(receipt, money_went_back=True, today=_today(receipt, now), now=now)
+    _log("receipt.reversed", receipt, actor, now, reason)
+    ask_a_person(
+        WorkKind.RETURNED_PAYMENT,
+        subject=receipt.subject,
+        summary=f"{receipt} was reversed, and what it paid is open again. {reason}",
+        customer_id=receipt.customer_id,
+        now=now,
+    )
+
+
+def _cleared(receipt_id: int, actor: Actor) -> Receipt:
+    require_role(actor, Role.APPROVER)
+    receipt = Receipt.objects.select_related("merchant").get(pk=receipt_id)
+    if receipt.status != ReceiptStatus.CLEARED:
+        raise BadReceipt(f"This receipt is {receipt.status}.")
+    return receipt
+
+
+def _today(receipt: Receipt, now: datetime) -> date:
+    return now.astimezone(receipt.merchant.zone).date()
+
+
+def _one_line(text: str, name: str, limit: int) -> str:
+    line = " ".join(text.replace("\0", "").split())
+    if len(line) > limit:
+        raise BadReceipt(f"The {name} is limited to {limit} characters.")
+    return line
+
+
+def _log(
+    action: str,
+    receipt: Receipt,
+    actor: Actor,
+    now: datetime,
+    reasoning: str = "",
+    confidence: float | None = None,
+) -> None:
+    row = Row(
+        action,
+        actor,
+        receipt.customer_id,
+        facts={
+            "receipt": receipt.pk,
+            "amount": receipt.amount,
+            "currency": receipt.currency,
+            "received_on": receipt.received_on,
+        },
+        output={
+            "settlement": receipt.settlement,
+            "unallocated": receipt.unallocated,
+            "allocations": list(receipt.allocations.values("invoice", "kind", "amount")),
+        },
+        confidence=confidence,
+        reasoning=reasoning,
+        personal={"payer": receipt.payer, "reference": receipt.reference},
+    )
+    record(row, now=now)
