@@ -1,0 +1,114 @@
+"""Stores addresses, from an export's email column or from a contacts file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from cases.bulk import batches, insert_rows, save_fields
+from cases.changes import mark_changed
+from cases.models import Contact, ContactRole, Customer
+from cases.names import bare_name, lookalikes
+from intake.books.directory import Directory
+from intake.readers.values import ContactRow, Contacts
+
+_DETAILS = ("country", "region", "timezone", "language")
+_MOST_SUGGESTIONS = 200
+
+
+def _contacts_by_customer() -> dict[int, dict[str, Contact]]:
+    contacts: dict[int, dict[str, Contact]] = defaultdict(dict)
+    for contact in Contact.objects.iterator():
+        contacts[contact.customer_id][contact.email] = contact
+    return contacts
+
+
+def store_export_addresses(addresses: Mapping[int, Iterable[str]]) -> None:
+    """By customer id. Addresses that a person or a contacts file gave are left alone."""
+    stored = _contacts_by_customer()
+    new, dropped, changed = [], [], set()
+    for customer_id, emails in addresses.items():
+        wanted = list(dict.fromkeys(email.lower() for email in emails))
+        known = stored.get(customer_id, {})
+        fresh = [email for email in wanted if email not in known]
+        gone = [c.pk for c in known.values() if c.from_books and c.email not in wanted]
+        new += [{"customer_id": customer_id, "email": e, "from_books": True} for e in fresh]
+        dropped += gone
+        if fresh or gone:
+            changed.add(customer_id)
+    for batch in batches(dropped):
+        Contact.objects.filter(pk__in=batch).delete()
+    insert_rows(Contact, new)
+    mark_changed(customer_ids=changed)
+
+
+@dataclass
+class ContactsStored:
+    matched: int = 0
+    new_customers: list[int] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def store_contacts(file: Contacts) -> ContactsStored:
+    """A name that is not known yet becomes a customer, whose invoices may come later."""
+    directory, result = Directory(), ContactsStored()
+    known_names = {pk: bare_name(name) for pk, name in directory.names.items()}
+    rows: dict[int, list[ContactRow]] = defaultdict(list)
+    for row in file.rows:
+        identity = (row.customer_id, row.customer)
+        # A contact list's ids may be of another kind than the invoices'; the name then decides.
+        found = directory.candidates(identity) or directory.candidates(("", row.customer))
+        if len(found) > 1:
+            result.notes.append(f"Row {row.row}: several customers are called “{row.customer}”.")
+        elif found:
+            rows[found[0]].append(row)
+            result.matched += found[0] in known_names
+        elif alike := _suggestions(row, known_names, len(result.new_customers)):
+            result.notes.append(
+                f"Row {row.row}: “{row.customer}” is similar to “{directory.names[alike[0]]}”, "
+                "and was not merged. If they are one, spell the name as the books do."
+            )
+        elif row.customer:
+            result.new_customers += directory.create([identity])
+            rows[result.new_customers[-1]].append(row)
+    _save(rows)
+    return result
+
+
+def _suggestions(row: ContactRow, known_names: Mapping[int, str], so_far: int) -> list[int]:
+    return lookalikes(row.customer, known_names) if so_far < _MOST_SUGGESTIONS else []
+
+
+def _save(rows: Mapping[int, list[ContactRow]]) -> None:
+    stored = _contacts_by_customer()
+    new: list[Contact] = []
+    edited: list[Contact] = []
+    changed: dict[int, Customer] = {}
+    for batch in batches(rows):
+        for customer in Customer.objects.filter(pk__in=batch):
+            for row in rows[customer.pk]:
+                if _fill(customer, {name: getattr(row, name) for name in _DETAILS}):
+                    changed[customer.pk] = customer
+                for email in [e.lower() for e in row.emails] or ([""] if row.phone else []):
+                    contact = stored[customer.pk].get(email)
+                    if contact is None:
+                        contact = Contact(merchant_id=customer.merchant_id, customer=customer)
+                        stored[customer.pk][email] = contact
+                        new.append(contact)
+                    values = {"email": email, "name": row.name, "phone": row.phone[:40]}
+                    if _fill(contact, values | {"role": ContactRole(row.role).value}):
+                        changed[customer.pk] = customer
+                    contact.from_books = False
+                    edited.append(contact)
+    fields = ["name", "phone", "role", "from_books"]
+    save_fields([contact for contact in edited if contact.pk], fields)
+    Contact.objects.bulk_create(new, batch_size=2000)
+    save_fields(list(changed.values()), _DETAILS)
+    mark_changed(customer_ids=changed)
+
+
+def _fill(target: Customer | Contact, values: Mapping[str, str]) -> bool:
+    """Sets the values that are not blank, and says whether any differed."""
+    different = {k: v for k, v in values.items() if v and getattr(target, k) != v}
+    for name, value in different.items():
+        setattr(target, name, value)
+    return bool(different)

@@ -1,0 +1,177 @@
+"""Taking in a user's file: all of it, or nothing."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+from typing import Literal
+
+from accounts.merchants import current_merchant
+from accounts.models import Role
+from accounts.policies import current_policies
+from accounts.roles import require_role
+from cases.books import wake_cases_waiting_for_books
+from cases.models import Books
+from compliance.refusal import Refusal
+from intake.books.invoices import Run
+from intake.books.reconcile import Reconciliation
+from intake.contacts import store_contacts, store_export_addresses
+from intake.models import ColumnMapping
+from intake.readers.recognise import read_file
+from intake.readers.values import Contacts, ReadOptions, Receivables
+from ledger.actor import Actor
+from ledger.lock import merchant_lock
+from ledger.recording import Row, record
+from ledger.tenancy import current_merchant_id
+from payments.unclaimed import hold_possible_payers
+
+_PROBLEMS_SHOWN = 20
+
+
+class ImportRefused(Refusal):
+    pass
+
+
+class AnotherLayout(ImportRefused):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class ImportOptions:
+    partial: bool = False
+    skip_bad_rows: bool = False
+    replace_layout: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)
+    date_order: Literal["dmy", "mdy"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    reading: Receivables | Contacts
+    counts: dict[str, int]
+    notes: list[str]
+
+
+def read_options(options: ImportOptions) -> ReadOptions:
+    """How the current merchant's files are read."""
+    merchant = current_merchant()
+    return ReadOptions(
+        currency=merchant.currency,
+        country=merchant.country,
+        date_order=options.date_order,
+        columns=options.columns,
+        remembered=dict(ColumnMapping.objects.values_list("headers_key", "columns")),
+    )
+
+
+def import_file(*, path: Path, options: ImportOptions, actor: Actor, now: datetime) -> Imported:
+    require_role(actor, Role.APPROVER)
+    reading = read_file(path, read_options(options))
+    if reading.problems and not options.skip_bad_rows:
+        raise ImportRefused(_bad_rows(path.name, reading))
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    with merchant_lock():
+        if isinstance(reading, Receivables):
+            imported = _import_receivables(path.name, reading, options, now)
+        else:
+            imported = _import_contacts(reading)
+        _remember(reading.headers_key, options.columns)
+        row = Row(
+            f"import.{type(reading).__name__.lower()}",
+            actor,
+            facts={"sha256": digest, "partial": options.partial, "skipped": len(reading.problems)},
+            output=imported.counts,
+            reasoning=" ".join(imported.notes[:_PROBLEMS_SHOWN]),
+            personal={"file": path.name, "columns": reading.columns},
+        )
+        record(row, now=now)
+    return imported
+
+
+def _bad_rows(name: str, reading: Receivables | Contacts) -> str:
+    problems = reading.problems
+    lines = [
+        f"{name}, row {problem.row}: {problem.cause}" for problem in problems[:_PROBLEMS_SHOWN]
+    ]
+    if len(problems) > _PROBLEMS_SHOWN:
+        lines.append(f"... and {len(problems) - _PROBLEMS_SHOWN} more.")
+    lines.append("Nothing was stored. Correct the file, or use --skip-bad-rows.")
+    return "\n".join(lines)
+
+
+def _remember(headers_key: str, columns: Mapping[str, str]) -> None:
+    if columns:
+        mapping, _ = ColumnMapping.objects.get_or_create(
+            merchant_id=current_merchant_id(), headers_key=headers_key, defaults={"columns": {}}
+        )
+        mapping.columns |= columns
+        mapping.save()
+
+
+def _import_contacts(file: Contacts) -> Imported:
+    stored = store_contacts(file)
+    counts = {"matched": stored.matched, "new_customers": len(stored.new_customers)}
+    return Imported(file, counts, [*file.notes, *stored.notes])
+
+
+def _import_receivables(
+    name: str, export: Receivables, options: ImportOptions, now: datetime
+) -> Imported:
+    today = now.astimezone(current_merchant().zone).date()
+    books = Books.objects.first()
+    # A report run for the month's end still shows the books as they are today.
+    as_of = min(export.as_of or today, today)
+    layout_changed = books is not None and books.layout != export.layout
+    if books is not None:
+        _check_it_follows(name, export, books, options)
+
+    run = Run(as_of=as_of, today=today, now=now, policies=current_policies())
+    customers = Reconciliation(export, options.partial, layout_changed, run).apply()
+    addresses: dict[int, list[str]] = defaultdict(list)
+    for item in export.items:
+        if item.emails:
+            addresses[customers.of(item)] += item.emails
+    store_export_addresses(addresses)
+    hold_possible_payers(today=today, now=now)
+    _note_freshness(books, layout=export.layout, as_of=as_of, partial=options.partial)
+
+    counts = {
+        "added": run.added,
+        "changed": run.changed,
+        "closed": run.closed,
+        "held": run.held,
+        "new_customers": len(customers.new),
+    }
+    return Imported(export, counts, [*export.notes, *customers.notes])
+
+
+def _check_it_follows(name: str, export: Receivables, books: Books, options: ImportOptions) -> None:
+    if export.as_of and export.as_of < books.as_of:
+        raise ImportRefused(
+            f"{name} is dated {export.as_of}, before the last export ({books.as_of}). "
+            "An older export would bring paid invoices back. Export again."
+        )
+    if books.layout == export.layout:
+        return
+    if options.partial:
+        raise ImportRefused(
+            f"{name} has another layout than the last export, so it cannot be added to it. "
+            "Import a full export with --replace."
+        )
+    if not options.replace_layout:
+        raise AnotherLayout(
+            f"{name} has another layout than the last export. It would replace those books and "
+            "close whatever it does not list. Use --replace to confirm."
+        )
+
+
+def _note_freshness(books: Books | None, *, layout: str, as_of: date, partial: bool) -> None:
+    books = books or Books(merchant_id=current_merchant_id(), fresh_on=as_of)
+    books.layout, books.as_of = layout, as_of
+    if not partial:  # a partial export says nothing of the invoices that it leaves out
+        books.fresh_on = max(books.fresh_on, as_of)
+    books.save()
+    wake_cases_waiting_for_books()
