@@ -1,0 +1,72 @@
+"""What a message is written from. Code fills these in; no writer may change them."""
+
+from datetime import date
+
+from pydantic import BaseModel, ConfigDict
+
+from compliance.money import Money
+from compliance.vocabulary import MessageKind, Stage
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Line(Value):
+    """An invoice or credit, in minor units. A summary's balance has no number and no due date."""
+
+    invoice_id: int
+    outstanding: int
+    gross: int
+    number: str = ""
+    job: str = ""
+    due: date | None = None
+    is_balance: bool = False
+    days_overdue_at_least: int | None = None  # of a balance
+
+
+class Sender(Value):
+    name: str
+    email: str
+    phone: str = ""
+    postal_address: str = ""
+
+
+class Facts(Value):
+    kind: MessageKind
+    stage: Stage | None = None
+    today: date
+    locale: str
+    currency: str
+    sender: Sender
+    customer: str
+    contact: str = ""
+    is_private_person: bool = False
+    to: tuple[str, ...] = ()
+    cc: tuple[str, ...] = ()
+    pay_link: str
+    lines: tuple[Line, ...]  # what it asks for, or gives thanks for
+    credits: tuple[Line, ...] = ()
+    later: tuple[Line, ...] = ()  # open, but not asked for
+    last_reminder_on: date | None = None
+    promised_for: date | None = None  # a promise that was broken
+    follows_part_payment: bool = False
+
+    def money(self, minor: int) -> Money:
+        return Money(minor, self.currency)
+
+    @property
+    def asking(self) -> Money:
+        return self.money(sum(line.outstanding for line in (*self.lines, *self.credits)))
+
+    @property
+    def language(self) -> str:
+        return self.locale.partition("_")[0]
+
+
+class Words(Value):
+    """What a writer supplies. Code puts the invoices and the pay link between the two parts."""
+
+    subject: str
+    opening: str
+    closing: str

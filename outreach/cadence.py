@@ -1,0 +1,144 @@
+"""Which stage a case is ready for. The guard is asked afterwards."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from cases.models import Invoice, InvoiceKind, Promise
+from cases.snapshot import Snapshot
+from compliance.vocabulary import Route, Stage
+from outreach.dossier import Dossier, routing_of
+
+_BETWEEN_PRE_NOTICES = timedelta(days=30)
+
+
+@dataclass(frozen=True, slots=True)
+class Send:
+    stage: Stage
+    invoices: list[Invoice]
+    reasoning: str
+    broken_promise: Promise | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    cause: str
+    reasoning: str
+    until: date | None = None
+    needs_person: bool = False
+
+
+def spell(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def next_step(dossier: Dossier) -> Send | Wait:
+    snapshot = dossier.snapshot
+    dated = [invoice for invoice in snapshot.chaseable if invoice.due]
+    if not snapshot.debts:
+        return Wait("settled", "Nothing is owed.")
+    routing = routing_of(snapshot)
+    if routing.route == Route.ATTORNEY:
+        reasoning = f"{routing.reasoning} Nothing is sent unless a person re-routes the case."
+        return Wait("attorney", reasoning, needs_person=True)
+    if not snapshot.chaseable:
+        return Wait("held", "Every open invoice is on hold.")
+    if not dated:
+        return Wait("not_due", "Nothing that is open has fallen due, or has a due date.")
+    snoozed_until = snapshot.case.snoozed_until
+    if snoozed_until and snoozed_until > snapshot.now:
+        day = snoozed_until.astimezone(snapshot.place.zone).date()
+        return Wait("snoozed", f"A person set the case aside until {spell(day)}.")
+
+    overdue = [invoice for invoice in dated if snapshot.is_overdue(invoice)]
+    step = _by_cadence(dossier, dated, overdue)
+    promise = _broken_promise(snapshot)
+    if overdue and snapshot.case.chosen_stage:
+        return Send(
+            Stage(snapshot.case.chosen_stage), overdue, "A person chose this stage.", promise
+        )
+    if overdue and promise:
+        last = Stage.FIRM if overdue[0].stage == Stage.FIRM else Stage.FRIENDLY
+        stage = step.stage if isinstance(step, Send) else last
+        reasoning = f"Payment was promised for {spell(promise.pay_by)}, and has not arrived."
+        return Send(stage, overdue, reasoning, promise)
+    return step
+
+
+def _broken_promise(snapshot: Snapshot) -> Promise | None:
+    promise = snapshot.promise
+    is_broken = promise and all(hold.pk != promise.hold_id for hold in snapshot.holds)
+    return promise if is_broken else None
+
+
+def _by_cadence(dossier: Dossier, dated: list[Invoice], overdue: list[Invoice]) -> Send | Wait:
+    snapshot, oldest = dossier.snapshot, dated[0]
+    policy, today = snapshot.policy, snapshot.today
+    if step := _pre_notice(dossier, dated):
+        return step
+
+    sent_on = oldest.stage_sent_on or date.min
+    if oldest.restart_on:
+        stage, earliest, why = Stage.FRIENDLY, oldest.restart_on, "A part payment restarted it."
+    elif oldest.stage == Stage.FIRM:
+        return _after_the_last_stage(snapshot, oldest, sent_on)
+    elif oldest.stage == Stage.FRIENDLY:
+        gap = min(policy.stage_gap_days, policy.firm_day - policy.friendly_day)
+        stage, earliest = Stage.FIRM, sent_on + timedelta(days=gap)
+        why = f"A friendly reminder went on {spell(sent_on)}."
+    elif policy.already_chased and today >= _day_of(Stage.FIRM, oldest, snapshot):
+        stage, earliest, why = Stage.FIRM, today, "The merchant had already chased it."
+    else:
+        stage, earliest, why = Stage.FRIENDLY, today, "The first reminder is always friendly."
+
+    day = max(earliest, _day_of(stage, oldest, snapshot))
+    if day > today:
+        return Wait(f"{stage}:{day}", f"The {stage} reminder is due on {spell(day)}.", day)
+    assert oldest.due
+    least = "at least " if oldest.kind == InvoiceKind.BALANCE else ""
+    days = (today - oldest.due).days
+    age = f"The oldest debt not on hold, {oldest}, is {least}{days} days overdue."
+    return Send(stage, overdue, f"{age} {why}")
+
+
+def _pre_notice(dossier: Dossier, dated: list[Invoice]) -> Send | Wait | None:
+    snapshot, oldest = dossier.snapshot, dated[0]
+    if not snapshot.policy.pre_notice or oldest.stage or oldest.kind == InvoiceKind.BALANCE:
+        return None
+    rested = [
+        contact.at.astimezone(snapshot.place.zone).date() + _BETWEEN_PRE_NOTICES
+        for contact in dossier.history
+        if contact.stage == Stage.PRE_NOTICE
+    ]
+    today = snapshot.today
+    day = max(today, _day_of(Stage.PRE_NOTICE, oldest, snapshot), *rested)
+    assert oldest.due
+    if day >= oldest.due or oldest.restart_on:
+        return None
+    if day > today:
+        return Wait(f"pre_notice:{day}", f"A pre-notice is due on {spell(day)}.", day)
+    soon = [invoice for invoice in dated if _day_of(Stage.PRE_NOTICE, invoice, snapshot) <= today]
+    return Send(Stage.PRE_NOTICE, soon, f"{oldest} falls due on {spell(oldest.due)}.")
+
+
+def _after_the_last_stage(snapshot: Snapshot, oldest: Invoice, sent_on: date) -> Wait:
+    day = sent_on + timedelta(days=snapshot.policy.stage_gap_days)
+    sent = f"The firm reminder about {oldest} went on {spell(sent_on)}."
+    if day > snapshot.today:
+        return Wait(f"answer:{day}", f"{sent} The customer has until {spell(day)}.", day)
+    return Wait("cadence_ended", f"{sent} What comes next is up to a person.", needs_person=True)
+
+
+def _day_of(stage: Stage, invoice: Invoice, snapshot: Snapshot) -> date:
+    expected = snapshot.expected_on(invoice)
+    assert expected
+    return expected + timedelta(days=snapshot.policy.cadence[stage])
+
+
+def stage_to_record(
+    stage: Stage, invoice: Invoice, *, is_oldest: bool, snapshot: Snapshot
+) -> Stage:
+    """A young invoice in an old one's firm reminder has only had its own first reminder."""
+    if stage != Stage.FIRM or is_oldest:
+        return stage
+    is_old_enough = invoice.due and snapshot.today >= _day_of(stage, invoice, snapshot)
+    return stage if is_old_enough else Stage.FRIENDLY

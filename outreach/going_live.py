@@ -1,0 +1,104 @@
+"""Leaving the dry run is a deliberate step."""
+
+import secrets
+import uuid
+from contextlib import closing
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils.crypto import salted_hmac
+
+from accounts.merchants import current_merchant
+from accounts.models import Merchant, Role
+from accounts.roles import require_role
+from cases.models import Invoice
+from compliance.refusal import Refusal
+from ledger.actor import Actor
+from ledger.lock import merchant_lock
+from ledger.recording import Row, record
+from outreach.drafts import CONCIERGE, end_drafts
+from outreach.mail.choice import live_transport, mail_is_set_up
+from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown
+from outreach.models import OPEN_STATUSES, Draft, DraftStatus
+
+
+class NotReady(Refusal):
+    pass
+
+
+def _sender_code(merchant: Merchant, at: datetime) -> str:
+    # Too long to guess, so no count of wrong tries is needed.
+    proof = f"{merchant.pk}:{merchant.email}:{at.timestamp() // 86400}"
+    return salted_hmac("dunwell.sender", proof, algorithm="sha256").hexdigest()[:12].upper()
+
+
+def send_sender_code(*, actor: Actor, now: datetime) -> str:
+    """Mails a code from the sender to itself, which proves both the service and the mailbox."""
+    require_role(actor, Role.OWNER)
+    merchant = current_merchant()
+    envelope = Envelope(
+        key=str(uuid.uuid4()),
+        sender_name=merchant.name,
+        sender=merchant.email,
+        to=(merchant.email,),
+        subject="Confirm your sending address for Dunwell",
+        text=(
+            f"Your code is {_sender_code(merchant, now)}\n\n"
+            "Enter it in Dunwell by tomorrow to send reminders from this address. "
+            "If you did not ask for it, there is nothing to do.\n"
+        ),
+    )
+    try:
+        with closing(live_transport()) as transport:
+            transport.send(envelope, now=now)
+    except NotSent as refusal:
+        raise NotReady(refusal.cause) from refusal
+    except OutcomeUnknown as doubt:
+        raise NotReady(f"The code may not have left. {doubt}") from doubt
+    return merchant.email
+
+
+@merchant_lock()
+def verify_sender(*, code: str, actor: Actor, now: datetime) -> None:
+    require_role(actor, Role.OWNER)
+    merchant, typed = current_merchant(), code.strip().upper().encode()
+    codes = [_sender_code(merchant, now - timedelta(days=days)) for days in (0, 1)]
+    if not any(secrets.compare_digest(typed, right.encode()) for right in codes):
+        raise NotReady(f"That is not the code sent to {merchant.email} today or yesterday.")
+    merchant.sender_verified_at = now
+    merchant.save(update_fields=["sender_verified_at"])
+    record(Row("sender.verified", actor, personal={"email": merchant.email}), now=now)
+
+
+def missing_to_go_live(merchant: Merchant) -> list[str]:
+    needs = {
+        "a postal address, which every message carries": merchant.postal_address,
+        "a mail service (set RESEND_API_KEY or EMAIL_URL)": mail_is_set_up(),
+        "a verified sending address": merchant.sender_verified_at,
+        "an address at which customers can open pay links (set DUNWELL_BASE_URL)": (
+            settings.DUNWELL_HAS_PUBLIC_URL
+        ),
+        "the real clock (unset DUNWELL_NOW)": settings.DUNWELL_NOW is None,
+    }
+    return [need for need, is_met in needs.items() if not is_met]
+
+
+@merchant_lock()
+def go_live(*, actor: Actor, now: datetime) -> None:
+    """No rehearsed contact counts as made, and no rehearsed approval is sent."""
+    require_role(actor, Role.OWNER)
+    merchant = current_merchant()
+    if merchant.is_live:
+        raise NotReady(f"{merchant} is already live.")
+    if missing := missing_to_go_live(merchant):
+        raise NotReady(f"Going live still needs: {'; '.join(missing)}.")
+    merchant.live_since = now
+    merchant.revision += 1
+    merchant.save(update_fields=["live_since", "revision"])
+    record(Row("merchant.went_live", actor), now=now)
+    drafts = Draft.objects.filter(status__in=OPEN_STATUSES).select_related("case")
+    reasons = dict.fromkeys(drafts, "It was written in the dry run.")
+    end_drafts(reasons, DraftStatus.STALE, actor=CONCIERGE, now=now)
+    rehearsed = Invoice.objects.filter(~Q(stage="") | Q(was_chased=True))
+    rehearsed.update(stage="", stage_sent_on=None, was_chased=False, thanks_due=False)

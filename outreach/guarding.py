@@ -1,0 +1,113 @@
+"""Tells the guard what it needs to know about a message."""
+
+from datetime import datetime, time
+
+from agents.diplomat.facts import Facts, Words
+from cases.snapshot import Snapshot
+from compliance.guard import check_standing, check_timing, check_wording
+from compliance.situation import Situation, StandingHold, Wording
+from compliance.verdict import Finding, Verdict
+from compliance.vocabulary import CustomerKind, HoldKind, MessageKind
+from outreach.dossier import Dossier
+from outreach.models import Delivery, Draft
+
+
+def situation_of(
+    dossier: Dossier, facts: Facts, *, draft: Draft | None = None, reminders_today: int = 0
+) -> Situation:
+    snapshot = dossier.snapshot
+    books, merchant = snapshot.setting.books, snapshot.merchant
+    history = [past for past in dossier.history if not draft or past.draft_id != draft.pk]
+    return Situation(
+        kind=facts.kind,
+        policy=snapshot.policy,
+        place=snapshot.place,
+        merchant_zone=merchant.zone,
+        asking=facts.asking,
+        customer_kind=CustomerKind(snapshot.customer.kind),
+        holds=_holds_on(facts, snapshot),
+        has_address=bool(facts.to),
+        paused=merchant.paused_since is not None,
+        books_fresh_on=books.fresh_on if books else None,
+        reminders=tuple(past.at for past in history if past.kind == MessageKind.REMINDER),
+        other_contacts=tuple(past.at for past in history if past.kind != MessageKind.REMINDER),
+        merchant_reminders_today=reminders_today,
+        waived=frozenset(draft.waived if draft else ()),
+    )
+
+
+def _holds_on(facts: Facts, snapshot: Snapshot) -> tuple[StandingHold, ...]:
+    invoice_ids = {line.invoice_id for line in facts.lines}
+    # With nobody left to write to, the held addresses are the reason.
+    addresses = {*facts.to, *facts.cc} if facts.to else {c.email for c in snapshot.contacts}
+    return tuple(
+        StandingHold(HoldKind(hold.kind), on_invoice=bool(hold.invoice_id), address=hold.address)
+        for hold in snapshot.holds
+        if (not hold.invoice_id or hold.invoice_id in invoice_ids)
+        and (not hold.address or hold.address in addresses)
+    )
+
+
+def wording_of(words: Words, facts: Facts) -> Wording:
+    lines = (*facts.lines, *facts.credits, *facts.later)
+    groups = (facts.lines, facts.credits, facts.later, lines)
+    totals = [sum(line.outstanding for line in group) for group in groups]
+    sender = facts.sender
+    names = {facts.customer, facts.contact, sender.name, sender.email, sender.phone}
+    names.update(sender.postal_address.splitlines(), (line.job for line in lines))
+    days = {facts.today, facts.last_reminder_on, facts.promised_for, *(line.due for line in lines)}
+    amounts = [*totals, *(line.outstanding for line in lines)]
+    grosses = [line.gross for line in lines]
+    paid = [line.gross - line.outstanding for line in lines if line.gross]
+    return Wording(
+        subject=words.subject,
+        text=f"{words.opening}\n\n{words.closing}",
+        kind=facts.kind,
+        stage=facts.stage,
+        today=facts.today,
+        asking=facts.asking,
+        amounts=frozenset(facts.money(abs(amount)) for amount in amounts if amount),
+        gross_amounts=frozenset(facts.money(abs(amount)) for amount in grosses if amount),
+        paid_amounts=frozenset(facts.money(abs(amount)) for amount in paid if amount),
+        dates=frozenset(filter(None, days)),
+        invoice_numbers=frozenset(line.number for line in lines if line.number),
+        names=frozenset(filter(None, names)),
+        pay_link=facts.pay_link,
+    )
+
+
+def judge_words(
+    words: Words, facts: Facts, snapshot: Snapshot, *, waived: frozenset[str] = frozenset()
+) -> Verdict:
+    return check_wording(
+        wording_of(words, facts),
+        policy=snapshot.policy,
+        customer_kind=CustomerKind(snapshot.customer.kind),
+        waived=waived,
+    )
+
+
+def judge_draft(draft: Draft, dossier: Dossier, *, reminders_today: int = 0) -> Verdict:
+    """Every rule, as if it were leaving now."""
+    snapshot = dossier.snapshot
+    situation = situation_of(dossier, draft.facts, draft=draft, reminders_today=reminders_today)
+    merchant, sender = snapshot.merchant, Verdict()
+    if merchant.is_live and not (merchant.sender_verified_at and merchant.postal_address):
+        reason = "Sending needs a verified sending address and a postal address."
+        sender = Verdict((Finding("EM-SPAM", reason, legal=True),))
+    return (
+        check_standing(situation, now=snapshot.now)
+        + sender
+        + check_timing(situation, now=snapshot.now)
+        + judge_words(draft.words, draft.facts, snapshot, waived=situation.waived)
+    )
+
+
+def verdict_on(draft: Draft, dossier: Dossier) -> Verdict:
+    """With the merchant's daily cap too, which takes a query."""
+    merchant, now = dossier.snapshot.merchant, dossier.snapshot.now
+    midnight = datetime.combine(now.astimezone(merchant.zone), time.min, merchant.zone)
+    sent_today = Delivery.objects.filter(
+        left_at__gte=midnight, dry_run=not merchant.is_live, draft__kind=MessageKind.REMINDER
+    )
+    return judge_draft(draft, dossier, reminders_today=sent_today.exclude(draft=draft).count())

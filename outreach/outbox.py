@@ -1,0 +1,172 @@
+"""The one way out to a customer.
+
+A delivery is claimed in one transaction, sent outside any, and settled in another. A crash in
+between leaves an outcome that nobody knows. The other order could contact a customer twice, and a
+second contact cannot be taken back.
+"""
+
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from cases.changes import mark_due
+from cases.models import Case
+from compliance.verdict import Verdict
+from ledger.lock import merchant_lock
+from ledger.recording import record
+from outreach import outcomes
+from outreach.dossier import Dossier, load_dossier
+from outreach.drafts import CONCIERGE, draft_row, end_drafts, why_stale
+from outreach.guarding import verdict_on
+from outreach.mail.choice import transport_for
+from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown, Transport
+from outreach.models import Delivery, DeliveryStatus, DraftStatus
+from outreach.rendering import render_html, stop_link
+
+logger = logging.getLogger(__name__)
+
+Clock = Callable[[], datetime]
+
+_LEASE = timedelta(minutes=10)
+# After this many in a row the service is down, and the rest can wait for the next run.
+_MOST_FAILURES_IN_A_ROW = 3
+# Blocks that pass with no change to the draft's facts, so its approval stands.
+_PASSING_BLOCKS = {"POL-PAUSED", "POL-BOOKS"}
+
+
+@dataclass
+class OutboxResult:
+    sent: int = 0
+    vetoed: int = 0
+    failed: int = 0
+
+
+def send_due(*, clock: Clock) -> OutboxResult:
+    """Sends what the current merchant has approved, as far as the guard allows it now."""
+    result, failures_in_a_row = OutboxResult(), 0
+    waiting = [DeliveryStatus.QUEUED, DeliveryStatus.SENDING]
+    due = Delivery.objects.filter(status__in=waiting, next_try_at__lte=clock()).order_by("pk")
+    transports: dict[bool, Transport] = {}
+    with ExitStack() as connections:
+        for delivery_id, dry_run in list(due.values_list("pk", "dry_run")):
+            if dry_run not in transports:
+                transport = transport_for(dry_run=dry_run)
+                transports[dry_run] = connections.enter_context(closing(transport))
+            failed_before = result.failed
+            try:
+                _deliver(delivery_id, transports[dry_run], result, clock)
+            except Exception as error:
+                logger.exception("Delivery %s failed", delivery_id)
+                outcomes.report_crash(delivery_id, error, now=clock())
+                result.failed += 1
+                continue
+            failures_in_a_row = failures_in_a_row + 1 if result.failed > failed_before else 0
+            if failures_in_a_row == _MOST_FAILURES_IN_A_ROW:
+                break
+    return result
+
+
+def _deliver(delivery_id: int, transport: Transport, result: OutboxResult, clock: Clock) -> None:
+    claim = _claim(delivery_id, transport, result, clock)
+    if claim is None:
+        return
+    try:
+        accepted = transport.send(Envelope.model_validate(claim.delivery.envelope), now=clock())
+    except NotSent as refusal:
+        outcomes.settle_not_sent(claim, refusal, now=clock())
+        result.failed += 1
+    except OutcomeUnknown as doubt:
+        can_repeat = _can_repeat(claim.delivery, transport, clock())
+        outcomes.settle_unknown(claim, str(doubt), can_repeat=can_repeat, now=clock())
+        result.failed += 1
+    else:
+        outcomes.settle_sent(claim, accepted, now=clock())
+        result.sent += 1
+
+
+@merchant_lock()
+def _claim(
+    delivery_id: int, transport: Transport, result: OutboxResult, clock: Clock
+) -> outcomes.Claim | None:
+    now = clock()  # read under the lock, which may have been a long time coming
+    delivery = Delivery.objects.select_related("draft__case").get(pk=delivery_id)
+    if delivery.next_try_at is None or delivery.next_try_at > now:
+        return None  # another worker was first
+    draft = delivery.draft
+    dossier = load_dossier(draft.case_id, now=now)
+    stale = why_stale(draft, dossier)
+    if delivery.dry_run == dossier.snapshot.merchant.is_live:
+        stale = "It was approved in the dry run."
+    verdict = Verdict() if stale else verdict_on(draft, dossier)
+    claim = outcomes.Claim(delivery, dossier.snapshot, verdict, in_doubt=bool(delivery.left_at))
+
+    if claim.in_doubt and (
+        stale or not verdict.allowed or not _can_repeat(delivery, transport, now)
+    ):
+        cause = delivery.note or "The sender stopped before it heard the answer."
+        outcomes.give_up_as_unknown(claim, cause, now=now)
+    elif stale:
+        end_drafts({draft: stale}, DraftStatus.STALE, actor=CONCIERGE, now=now)
+        mark_due(Case.objects.filter(pk=draft.case_id))
+        result.vetoed += 1
+    elif not verdict.allowed:
+        result.vetoed += verdict.outcome == "block"
+        _hold_back(delivery, verdict, dossier, now)
+    else:
+        delivery.status, delivery.next_try_at = DeliveryStatus.SENDING, now + _LEASE
+        delivery.attempts += 1
+        delivery.transport, delivery.note = transport.name, ""
+        delivery.left_at = delivery.left_at or now
+        delivery.envelope = delivery.envelope or _envelope(delivery).model_dump(mode="json")
+        delivery.save()
+        return claim
+    return None
+
+
+def _can_repeat(delivery: Delivery, transport: Transport, now: datetime) -> bool:
+    return (
+        delivery.left_at is not None
+        and delivery.transport == transport.name
+        and now - delivery.left_at < transport.safe_to_repeat_for
+        and transport.safe_to_repeat_for > timedelta(0)
+        and delivery.attempts < outcomes.MOST_ATTEMPTS
+    )
+
+
+def _hold_back(delivery: Delivery, verdict: Verdict, dossier: Dossier, now: datetime) -> None:
+    draft, case = delivery.draft, Case.objects.filter(pk=delivery.draft.case_id)
+    if delivery.note != verdict.reason:
+        action = "delivery.deferred" if verdict.until else "delivery.vetoed"
+        version = dossier.snapshot.setting.policies.version
+        details = {"verdict": verdict, "reasoning": verdict.reason, "policy_version": version}
+        record(
+            draft_row(action, draft, CONCIERGE, output={"until": verdict.until}, **details), now=now
+        )
+    delivery.next_try_at, delivery.note = verdict.until, verdict.reason
+    delivery.save(update_fields=["next_try_at", "note"])
+    blocks = {finding.rule for finding in verdict.findings if not finding.until}
+    if blocks - _PASSING_BLOCKS:
+        end_drafts({draft: verdict.reason}, DraftStatus.STALE, actor=CONCIERGE, now=now)
+        mark_due(case)
+    elif blocks:
+        case.update(waiting_for=" ".join(sorted(blocks)), next_step=verdict.reason)
+
+
+def _envelope(delivery: Delivery) -> Envelope:
+    draft, facts = delivery.draft, delivery.draft.facts
+    return Envelope(
+        key=str(delivery.idempotency_key),
+        sender_name=facts.sender.name,
+        sender=facts.sender.email,
+        to=facts.to,
+        cc=facts.cc,
+        subject=draft.subject,
+        text=draft.body,
+        html=render_html(draft.words, facts),
+        headers={
+            "List-Unsubscribe": f"<{stop_link(facts)}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        },
+    )

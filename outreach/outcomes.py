@@ -1,0 +1,184 @@
+"""Records what became of a delivery."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from accounts.merchants import current_merchant
+from cases.bulk import save_fields
+from cases.holds import place_hold
+from cases.models import DUE_NOW, Case, Invoice, Promise, PromiseStatus, WorkKind
+from cases.snapshot import Snapshot
+from cases.worklist import ask_a_person, close_items_about
+from compliance.verdict import Verdict
+from compliance.vocabulary import HoldKind, MessageKind, Stage
+from ledger.lock import merchant_lock
+from ledger.recording import record
+from outreach.cadence import stage_to_record
+from outreach.drafts import CONCIERGE, draft_row, end_drafts
+from outreach.mail.transport import Accepted, NotSent
+from outreach.models import Delivery, DeliveryStatus, DraftStatus
+
+MOST_ATTEMPTS = 8
+_ATTEMPTS_BEFORE_ASKING = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    delivery: Delivery
+    snapshot: Snapshot
+    verdict: Verdict
+    in_doubt: bool  # an earlier try may have left
+
+
+@merchant_lock()
+def settle_sent(claim: Claim, accepted: Accepted, *, now: datetime) -> None:
+    claim.delivery.provider_id = accepted.provider_id
+    if claim.delivery.attempts > 1:
+        close_items_about([_subject(claim.delivery)], now=now)
+    _count_as_made(claim, DeliveryStatus.SENT, "", now)
+    _hold_dead_addresses(claim.delivery, accepted.dead_addresses, now)
+
+
+@merchant_lock()
+def settle_unknown(claim: Claim, cause: str, *, can_repeat: bool, now: datetime) -> None:
+    if not _is_still_ours(claim):
+        return
+    if can_repeat:
+        _try_later(claim, cause, None, now)
+    else:
+        give_up_as_unknown(claim, cause, now=now)
+
+
+def give_up_as_unknown(claim: Claim, cause: str, *, now: datetime) -> None:
+    """It counts as made: a reminder too few does less harm than the same one twice."""
+    _count_as_made(claim, DeliveryStatus.UNKNOWN, cause, now)
+    _ask(claim.delivery, f"may or may not have left, and was not sent again. {cause}", now)
+
+
+@merchant_lock()
+def settle_not_sent(claim: Claim, refusal: NotSent, *, now: datetime) -> None:
+    delivery = claim.delivery
+    if not _is_still_ours(claim):
+        return
+    if not claim.in_doubt:
+        delivery.left_at = None
+    if not refusal.permanent and delivery.attempts < MOST_ATTEMPTS:
+        _try_later(claim, refusal.cause, refusal.retry_after, now)
+    elif claim.in_doubt:
+        give_up_as_unknown(claim, refusal.cause, now=now)
+    else:
+        delivery.status, delivery.next_try_at = DeliveryStatus.FAILED, None
+        delivery.note = refusal.cause
+        delivery.save()
+        end_drafts({delivery.draft: refusal.cause}, DraftStatus.FAILED, actor=CONCIERGE, now=now)
+        Case.objects.filter(pk=delivery.draft.case_id).update(due_at=DUE_NOW)
+        _ask(delivery, f"could not be sent. {refusal.cause}", now)
+        _hold_dead_addresses(delivery, refusal.dead_addresses, now)
+
+
+@merchant_lock()
+def report_crash(delivery_id: int, error: Exception, *, now: datetime) -> None:
+    """For a fault of ours. A claimed delivery keeps its lease, and ends as unknown."""
+    delivery = Delivery.objects.select_related("draft__case").get(pk=delivery_id)
+    cause = f"Sending failed: {error!r}"
+    if delivery.note != cause:
+        record(draft_row("delivery.failed", delivery.draft, CONCIERGE, reasoning=cause), now=now)
+    delivery.note = cause
+    if delivery.status == DeliveryStatus.QUEUED:
+        delivery.next_try_at = now + timedelta(hours=1)
+    delivery.save(update_fields=["note", "next_try_at"])
+    _ask(delivery, f"is stuck. {cause}", now)
+
+
+def _is_still_ours(claim: Claim) -> bool:
+    """False if our lease ran out and another worker took over."""
+    ours = {"status": DeliveryStatus.SENDING, "attempts": claim.delivery.attempts}
+    return Delivery.objects.filter(pk=claim.delivery.pk, **ours).exists()
+
+
+def _try_later(claim: Claim, cause: str, wait: timedelta | None, now: datetime) -> None:
+    delivery = claim.delivery
+    delivery.status, delivery.note = DeliveryStatus.QUEUED, cause
+    delivery.next_try_at = now + (wait or timedelta(minutes=2 ** (delivery.attempts - 1)))
+    delivery.save()
+    _log("delivery.retrying", claim, cause, now)
+    if delivery.attempts >= _ATTEMPTS_BEFORE_ASKING:
+        _ask(
+            delivery,
+            f"has failed {delivery.attempts} times, and is still being tried. {cause}",
+            now,
+        )
+
+
+def _count_as_made(claim: Claim, status: DeliveryStatus, note: str, now: datetime) -> None:
+    delivery, draft = claim.delivery, claim.delivery.draft
+    delivery.status, delivery.note, delivery.next_try_at = status, note, None
+    delivery.save(update_fields=["status", "note", "next_try_at", "provider_id"])
+    draft.status = DraftStatus.SENT
+    draft.save(update_fields=["status"])
+    _log(f"delivery.{status}", claim, note, now)
+    case = Case.objects.filter(pk=draft.case_id)
+    case.update(due_at=DUE_NOW, **({"chosen_stage": ""} if draft.stage else {}))
+    if delivery.dry_run and current_merchant().is_live:
+        return
+    invoice_ids = [line.invoice_id for line in draft.facts.lines]
+    if draft.kind == MessageKind.THANK_YOU:
+        Invoice.objects.filter(pk__in=invoice_ids).update(thanks_due=False)
+    elif draft.stage:
+        _record_stage(claim, invoice_ids)
+
+
+def _record_stage(claim: Claim, invoice_ids: list[int]) -> None:
+    snapshot, draft = claim.snapshot, claim.delivery.draft
+    stage, invoices = Stage(draft.stage), list(Invoice.objects.in_bulk(invoice_ids).values())
+    for invoice in invoices:
+        is_oldest = invoice.pk == invoice_ids[0]
+        invoice.stage = stage_to_record(stage, invoice, is_oldest=is_oldest, snapshot=snapshot)
+        invoice.stage_sent_on = snapshot.today
+        invoice.was_chased |= stage != Stage.PRE_NOTICE
+        if invoice.restart_on and invoice.restart_on <= snapshot.today:
+            invoice.restart_on = None
+    save_fields(invoices, ["stage", "stage_sent_on", "was_chased", "restart_on"])
+    if draft.facts.promised_for:
+        promises = Promise.objects.filter(case_id=draft.case_id, pay_by=draft.facts.promised_for)
+        promises.filter(status=PromiseStatus.OPEN).update(status=PromiseStatus.BROKEN)
+
+
+def _hold_dead_addresses(delivery: Delivery, addresses: tuple[str, ...], now: datetime) -> None:
+    for address in addresses:
+        place_hold(
+            kind=HoldKind.HARD_BOUNCE,
+            customer_id=delivery.customer_id,
+            address=address,
+            reason="The mail server says that there is no such mailbox. Ask for another address.",
+            actor=CONCIERGE,
+            now=now,
+        )
+
+
+def _log(action: str, claim: Claim, reasoning: str, now: datetime) -> None:
+    delivery, facts = claim.delivery, claim.delivery.draft.facts
+    details: dict[str, Any] = {
+        "output": {"delivery": delivery.pk, "dry_run": delivery.dry_run, "try": delivery.attempts},
+        "engine": delivery.transport,
+        "verdict": claim.verdict,
+        "policy_version": claim.snapshot.setting.policies.version,
+        "reasoning": reasoning,
+        "personal": {"to": facts.to, "cc": facts.cc},
+    }
+    record(draft_row(action, delivery.draft, CONCIERGE, **details), now=now)
+
+
+def _subject(delivery: Delivery) -> str:
+    return f"delivery:{delivery.pk}"
+
+
+def _ask(delivery: Delivery, predicate: str, now: datetime) -> None:
+    ask_a_person(
+        WorkKind.DELIVERY,
+        subject=_subject(delivery),
+        summary=f"“{delivery.draft.subject}” {predicate}",
+        customer_id=delivery.customer_id,
+        now=now,
+    )

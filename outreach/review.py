@@ -1,0 +1,196 @@
+"""A person approves, rejects or revises a draft."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from accounts.models import Role
+from accounts.policies import current_policies
+from accounts.roles import require_role
+from agents.diplomat.facts import Words
+from cases.bulk import batches
+from cases.changes import mark_due
+from cases.models import Case, Invoice
+from cases.snapshot import Setting
+from compliance.guard import is_waivable
+from compliance.refusal import Refusal
+from compliance.verdict import Verdict
+from compliance.vocabulary import MessageKind
+from ledger.actor import Actor
+from ledger.lock import merchant_lock
+from ledger.recording import Row, record
+from outreach.dossier import Dossier, load_dossier, load_dossiers
+from outreach.drafts import CONCIERGE, draft_row, end_drafts, may_have_left, new_draft, why_stale
+from outreach.guarding import judge_draft, judge_words, verdict_on
+from outreach.models import OPEN_STATUSES, Delivery, Draft, DraftStatus
+
+
+class DraftRefused(Refusal):
+    pass
+
+
+@dataclass
+class Reviewed:
+    done: list[int] = field(default_factory=list)
+    refused: dict[int, str] = field(default_factory=dict)  # the reason, by draft id
+
+
+@merchant_lock()
+def approve_drafts(
+    *, draft_ids: Collection[int], all_or_none: bool = False, actor: Actor, now: datetime
+) -> Reviewed:
+    """The guard runs now, so that the reviewer hears of a block, and again at sending."""
+    require_role(actor, Role.APPROVER)
+    result, setting = Reviewed(), Setting.current()
+    approvals: list[tuple[Delivery, Row]] = []
+    for draft, dossier in _with_dossiers(draft_ids, result, setting, now):
+        details: dict[str, object] = {"policy_version": setting.policies.version}
+        if draft.status != DraftStatus.PENDING:
+            result.refused[draft.pk] = f"It is already {draft.status}."
+        elif reason := why_stale(draft, dossier):
+            result.refused[draft.pk] = f"It is stale. {reason}"
+            end_drafts({draft: reason}, DraftStatus.STALE, actor=CONCIERGE, now=now)
+            mark_due(Case.objects.filter(pk=draft.case_id))
+        elif (verdict := judge_draft(draft, dossier)).outcome == "block":
+            blocks = Verdict(tuple(finding for finding in verdict.findings if not finding.until))
+            result.refused[draft.pk] = blocks.reason
+            details |= {"verdict": blocks, "reasoning": blocks.reason}
+            record(draft_row("approval.vetoed", draft, actor, **details), now=now)
+        else:
+            delivery = Delivery(
+                merchant_id=draft.merchant_id,
+                draft_id=draft.pk,
+                customer_id=draft.case.customer_id,
+                dry_run=not setting.merchant.is_live,
+                next_try_at=now,
+            )
+            row = draft_row("draft.approved", draft, actor, verdict=verdict, **details)
+            approvals.append((delivery, row))
+    if result.refused and all_or_none:
+        return result
+    for batch in batches(approvals):
+        deliveries = Delivery.objects.bulk_create(delivery for delivery, _ in batch)
+        ids = [delivery.draft_id for delivery in deliveries]
+        Draft.objects.filter(pk__in=ids).update(status=DraftStatus.APPROVED)
+        mark_due(Case.objects.filter(pk__in=[row.case_id for _, row in batch]))
+        record(*(row for _, row in batch), now=now)
+        result.done += ids
+    return result
+
+
+@merchant_lock()
+def reject_drafts(
+    *,
+    draft_ids: Collection[int],
+    reason: str = "",
+    all_or_none: bool = False,
+    actor: Actor,
+    now: datetime,
+) -> Reviewed:
+    """Rejecting a reminder snoozes its case. An approved draft can be rejected until it leaves."""
+    require_role(actor, Role.APPROVER)
+    result, drafts = Reviewed(), []
+    for batch in _load(draft_ids, result):
+        left = may_have_left([draft.pk for draft in batch])
+        for draft in batch:
+            if draft.status not in OPEN_STATUSES or draft.pk in left:
+                state = "on its way" if draft.status in OPEN_STATUSES else draft.status
+                result.refused[draft.pk] = f"It is already {state}."
+            else:
+                drafts.append(draft)
+    if result.refused and all_or_none:
+        return result
+    policies = current_policies()
+    for draft in drafts:
+        case = Case.objects.filter(pk=draft.case_id)
+        if draft.kind == MessageKind.REMINDER:
+            days = policies.for_customer(draft.case.customer_id).snooze_days
+            case.update(snoozed_until=now + timedelta(days=days), chosen_stage="")
+        else:
+            thanked_for = [line.invoice_id for line in draft.facts.lines]
+            Invoice.objects.filter(pk__in=thanked_for).update(thanks_due=False)
+        mark_due(case)
+    reasons = dict.fromkeys(drafts, reason or "A person rejected it.")
+    end_drafts(reasons, DraftStatus.REJECTED, actor=actor, now=now)
+    result.done = [draft.pk for draft in drafts]
+    return result
+
+
+def revise_draft(*, draft_id: int, words: Words, actor: Actor, now: datetime) -> Draft:
+    """Replaces a draft by one in a person's words, on the same facts."""
+    words = Words(**{name: _tidy(text) for name, text in words.model_dump().items()})
+    if not words.subject or not words.opening:
+        raise DraftRefused("A message needs a subject and an opening.")
+    with merchant_lock():
+        require_role(actor, Role.APPROVER)
+        old, dossier = _current(draft_id, [DraftStatus.PENDING], now)
+        verdict = judge_words(words, old.facts, dossier.snapshot)
+        details = {"verdict": verdict, "reasoning": verdict.reason, "personal": words.model_dump()}
+        # Words that an owner could waive are kept for them to look at.
+        if all(map(is_waivable, verdict.findings)):
+            end_drafts({old: "A person revised it."}, DraftStatus.REVISED, actor=actor, now=now)
+            then = dossier.as_when_written(old).snapshot
+            draft = new_draft(then, old.facts, words, engine="person", reasoning=old.reasoning)
+            draft.replaces, draft.changes = old, ["A person changed the words."]
+            draft.save()
+            mark_due(Case.objects.filter(pk=draft.case_id))
+            record(
+                draft_row("draft.written", draft, actor, output={"draft": draft.pk}, **details),
+                now=now,
+            )
+            return draft
+        record(draft_row("revision.vetoed", old, actor, **details), now=now)
+    raise DraftRefused(" ".join(f"{f.reason} ({f.rule})" for f in verdict.findings))
+
+
+@merchant_lock()
+def waive_rules(
+    *, draft_id: int, rules: Collection[str], reason: str, actor: Actor, now: datetime
+) -> None:
+    """An owner sets policy rules aside for one draft. Nobody can do so for a legal rule."""
+    require_role(actor, Role.OWNER)
+    if not reason.strip() or not rules:
+        raise DraftRefused("A waiver needs a rule and a reason.")
+    draft, dossier = _current(draft_id, OPEN_STATUSES, now)
+    findings = verdict_on(draft, dossier).findings
+    for rule in rules:
+        broken = [finding for finding in findings if finding.rule == rule]
+        if not broken:
+            raise DraftRefused(f"{rule} does not stand in this draft's way.")
+        if not all(map(is_waivable, broken)):
+            raise DraftRefused(f"{rule} cannot be waived.")
+    draft.waived = sorted({*draft.waived, *rules})
+    draft.save(update_fields=["waived"])
+    mark_due(Case.objects.filter(pk=draft.case_id))
+    output = {"rules": sorted(rules)}
+    record(draft_row("rule.waived", draft, actor, output=output, reasoning=reason), now=now)
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(line.rstrip() for line in text.replace("\0", "").strip().splitlines())
+
+
+def _current(draft_id: int, statuses: Collection[str], now: datetime) -> tuple[Draft, Dossier]:
+    draft = Draft.objects.select_related("case").get(pk=draft_id)
+    if draft.status not in statuses:
+        raise DraftRefused(f"The draft is already {draft.status}.")
+    dossier = load_dossier(draft.case_id, now=now)
+    if reason := why_stale(draft, dossier):
+        raise DraftRefused(f"The draft is stale. {reason}")
+    return draft, dossier
+
+
+def _load(draft_ids: Collection[int], result: Reviewed) -> Iterator[list[Draft]]:
+    for batch in batches(dict.fromkeys(draft_ids), 200):
+        found = Draft.objects.select_related("case").in_bulk(batch)
+        result.refused |= {pk: "There is no such draft." for pk in batch if pk not in found}
+        yield list(found.values())
+
+
+def _with_dossiers(
+    draft_ids: Collection[int], result: Reviewed, setting: Setting, now: datetime
+) -> Iterator[tuple[Draft, Dossier]]:
+    for drafts in _load(draft_ids, result):
+        cases = Case.objects.filter(pk__in=[draft.case_id for draft in drafts])
+        dossiers = {d.snapshot.case.pk: d for d in load_dossiers(cases, setting=setting, now=now)}
+        yield from ((draft, dossiers[draft.case_id]) for draft in drafts)

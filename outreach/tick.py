@@ -1,0 +1,204 @@
+"""One pass of the loop, for the current merchant."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from django.db.models import Max, Q
+
+from accounts.merchants import current_merchant
+from cases.bulk import save_fields
+from cases.changes import mark_due
+from cases.models import DUE_NOW, Case, WorkKind
+from cases.snapshot import Setting
+from cases.worklist import ask_a_person, close_items_about
+from ledger.actor import Actor
+from ledger.lock import merchant_lock
+from ledger.recording import Row, record
+from outreach.dossier import load_dossiers
+from outreach.drafts import CONCIERGE, end_drafts, may_have_left
+from outreach.facts import what_changed
+from outreach.models import Delivery, DeliveryStatus, Draft, DraftStatus, Loop
+from outreach.outbox import Clock, send_due
+from outreach.planning import Plan, plan_case
+
+logger = logging.getLogger(__name__)
+
+_BATCH = 200
+_LEASE = timedelta(minutes=15)
+_RETRY_FAILED_AFTER = timedelta(hours=1)
+
+
+@dataclass
+class TickResult:
+    cases: int = 0
+    drafted: int = 0
+    vetoed: int = 0
+    stale: int = 0
+    sent: int = 0
+    failed: int = 0
+
+
+def tick(*, clock: Clock, on_progress: Callable[[int], None] = lambda done: None) -> TickResult:
+    """Takes a clock, not a time: a long run of sending must see the writing hours close."""
+    result, started = TickResult(), clock()
+    _follow_the_merchant(started)
+    while case_ids := _claim_due_cases(due_by=started, now=clock()):
+        work_cases(case_ids, result=result, now=clock())
+        on_progress(len(case_ids))
+    outbox = send_due(clock=clock)
+    result.sent += outbox.sent
+    result.vetoed += outbox.vetoed
+    result.failed += outbox.failed
+    return result
+
+
+@merchant_lock()
+def _follow_the_merchant(now: datetime) -> None:
+    """After a change of policy or settings, every case is looked at again."""
+    merchant = current_merchant()
+    loop, _ = Loop.objects.get_or_create(merchant=merchant)
+    if loop.merchant_revision != merchant.revision:
+        mark_due(Case.objects.filter(Q(is_open=True) | Q(due_at__isnull=False)))
+    loop.merchant_revision, loop.last_tick_at = merchant.revision, now
+    loop.save()
+
+
+@merchant_lock()
+def _claim_due_cases(*, due_by: datetime, now: datetime) -> list[int]:
+    """The lease keeps other workers off them, and brings them back if this one dies."""
+    due = Case.objects.filter(due_at__lte=due_by).order_by("due_at")
+    case_ids = list(due.values_list("pk", flat=True)[:_BATCH])
+    Case.objects.filter(pk__in=case_ids).update(due_at=now + _LEASE)
+    return case_ids
+
+
+def work_case_now(case_id: int, *, now: datetime) -> None:
+    """For a person who is looking at the case, and should not wait for the next tick."""
+    Case.objects.filter(pk=case_id).update(due_at=now + _LEASE)
+    work_cases([case_id], result=TickResult(), now=now)
+
+
+def work_cases(case_ids: list[int], *, result: TickResult, now: datetime) -> None:
+    """If the batch fails, each case is tried alone, so that one cannot stop the others."""
+    try:
+        cases = Case.objects.filter(pk__in=case_ids)
+        dossiers = load_dossiers(cases, setting=Setting.current(), now=now)
+        plans = _commit([plan_case(dossier) for dossier in dossiers], now)
+    except Exception as error:
+        if len(case_ids) == 1:
+            logger.exception("Case %s failed", case_ids[0])
+            _report_failure(case_ids[0], error, now)
+            result.failed += 1
+            return
+        half = len(case_ids) // 2
+        work_cases(case_ids[:half], result=result, now=now)
+        work_cases(case_ids[half:], result=result, now=now)
+        return
+    result.cases += len(plans)
+    result.drafted += sum(len(plan.written) for plan in plans)
+    result.vetoed += sum(plan.vetoes for plan in plans)
+    result.stale += sum(len(plan.stale) for plan in plans)
+
+
+@merchant_lock()
+def _commit(plans: list[Plan], now: datetime) -> list[Plan]:
+    plans = _still_true(plans)
+    end_drafts(
+        {draft: reason for plan in plans for draft, reason in plan.stale.items()},
+        DraftStatus.STALE,
+        actor=CONCIERGE,
+        now=now,
+    )
+    written = [pair for plan in plans for pair in plan.written]
+    _link_to_stale_drafts([draft for draft, _ in written])
+    Draft.objects.bulk_create(draft for draft, _ in written)
+    rows = [row for plan in plans for row in plan.rows]
+    record(*rows, *(replace(row, output={"draft": draft.pk}) for draft, row in written), now=now)
+    _retry_deliveries(plans, now)
+    _update_cases(plans, now)
+    return plans
+
+
+def _still_true(plans: list[Plan]) -> list[Plan]:
+    """Drops those overtaken since they were read. They stay due, and are read again."""
+    case_ids = [plan.snapshot.case.pk for plan in plans]
+    cases = Case.objects.filter(pk__in=case_ids).values_list("pk", "revision", "due_at")
+    current = {pk: (revision, due_at) for pk, revision, due_at in cases if due_at != DUE_NOW}
+    in_flight = may_have_left([draft.pk for plan in plans for draft in plan.stale])
+    return [
+        plan
+        for plan in plans
+        if current.get((case := plan.snapshot.case).pk) == (case.revision, case.due_at)
+        and not any(draft.pk in in_flight for draft in plan.stale)
+    ]
+
+
+def _link_to_stale_drafts(drafts: list[Draft]) -> None:
+    earlier = Draft.objects.filter(case_id__in=[draft.case_id for draft in drafts])
+    latest = [row["last"] for row in earlier.values("case", "kind").annotate(last=Max("pk"))]
+    stale = {
+        (old.case_id, old.kind): old
+        for old in Draft.objects.filter(pk__in=latest)
+        if old.status == DraftStatus.STALE
+    }
+    for draft in drafts:
+        if old := stale.get((draft.case_id, draft.kind)):
+            draft.replaces = old
+            draft.changes = [old.outcome, *what_changed(old.facts, draft.facts)]
+
+
+def _retry_deliveries(plans: list[Plan], now: datetime) -> None:
+    """What made the case due may be what its approved draft was waiting for."""
+    approved = [
+        draft.pk
+        for plan in plans
+        for draft in plan.dossier.open_drafts
+        if draft.status == DraftStatus.APPROVED
+    ]
+    waiting = Delivery.objects.filter(draft_id__in=approved, status=DeliveryStatus.QUEUED)
+    waiting.filter(Q(attempts=0) | Q(next_try_at=None)).update(next_try_at=now)
+
+
+def _update_cases(plans: list[Plan], now: datetime) -> None:
+    moved_on = [plan for plan in plans if plan.waiting_for != plan.snapshot.case.waiting_for]
+    close_items_about((f"case:{plan.snapshot.case.pk}" for plan in moved_on), now=now)
+    for plan in moved_on:
+        if plan.needs_person:
+            case = plan.snapshot.case
+            ask_a_person(
+                WorkKind.LEFT_TO_A_PERSON,
+                subject=f"case:{case.pk}",
+                summary=plan.next_step,
+                customer_id=case.customer_id,
+                now=now,
+            )
+    for plan in plans:
+        case = plan.snapshot.case
+        case.route, case.waiting_for, case.next_step = plan.route, plan.waiting_for, plan.next_step
+        case.due_at = min((at for at in plan.wake_times if at > now), default=None)
+    fields = ["route", "waiting_for", "next_step", "due_at"]
+    save_fields([plan.snapshot.case for plan in plans], fields)
+
+
+@merchant_lock()
+def _report_failure(case_id: int, error: Exception, now: datetime) -> None:
+    case = Case.objects.get(pk=case_id)
+    summary = f"The tick failed on this case, and tries again each hour: {error!r}"
+    if case.waiting_for != "failure":
+        output = {"error": type(error).__name__}
+        actor = Actor.rule("tick")
+        record(
+            Row("case.failed", actor, case.customer_id, case.pk, {}, output, reasoning=summary),
+            now=now,
+        )
+    ask_a_person(
+        WorkKind.FAILURE,
+        subject=f"case:{case.pk}",
+        summary=summary,
+        customer_id=case.customer_id,
+        now=now,
+    )
+    case.waiting_for, case.next_step, case.due_at = "failure", summary, now + _RETRY_FAILED_AFTER
+    case.save(update_fields=["waiting_for", "next_step", "due_at"])
