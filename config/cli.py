@@ -1,0 +1,91 @@
+"""The `dunwell` command. Django loads only once a command runs, so that help is quick."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from compliance.refusal import Refusal
+
+# Each command's module in `config.commands`, and its line in the help.
+COMMANDS = {
+    "demo": ("serving", "Set up a merchant from an export, draft reminders and open the admin."),
+    "serve": ("serving", "Run the web server, the worker and beat."),
+    "init": ("merchants", "Create a merchant and its owner."),
+    "inspect": ("files", "Show what Dunwell reads in a file. Stores nothing."),
+    "import": ("files", "Take in an export or a contacts file."),
+    "confirm-books": ("files", "Say that an old export is still right, so that chasing goes on."),
+    "tick": ("loop", "Decide, draft, and send what is approved."),
+    "cases": ("loop", "List open cases."),
+    "worklist": ("loop", "List what needs a person."),
+    "drafts": ("review", "List drafts that wait for a person."),
+    "approve": ("review", "Approve drafts."),
+    "reject": ("review", "Reject drafts, and snooze their cases."),
+    "receipt": ("money", "Record money received."),
+    "verify": ("money", "Check the ledger's chain and every balance."),
+    "policy": ("merchants", "Show or change the policy."),
+    "merchant": ("merchants", "Show or change the merchant's details."),
+    "member": ("merchants", "Add, change or remove a member."),
+    "sign-in": ("merchants", "Print a link that signs a member in once."),
+    "verify-sender": ("sending", "Prove the sending address with a mailed code."),
+    "go-live": ("sending", "End the dry run."),
+    "pause": ("sending", "Stop all sending."),
+    "resume": ("sending", "Let sending go on."),
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        _start_django()
+        module_name, summary = COMMANDS[cmd_name]
+        members = vars(import_module(f"config.commands.{module_name}")).values()
+        command = next(c for c in members if isinstance(c, click.Command) and c.name == cmd_name)
+        command.help = f"{summary}\n\n{command.help or ''}"
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+
+def _start_django() -> None:
+    import django
+    from django.apps import apps
+    from django.core.exceptions import ImproperlyConfigured
+
+    if not apps.ready:
+        os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+        try:
+            django.setup()
+        except ImproperlyConfigured as error:
+            raise Refusal(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+@click.option("--merchant", metavar="NAME", help="Which merchant, when there are several.")
+@click.version_option(package_name="dunwell")
+def dunwell(as_json: bool, merchant: str | None) -> None:
+    """Collects a small business's overdue invoices, and keeps the customer."""
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return dunwell.main(arguments, prog_name="dunwell", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+    except Refusal as refusal:
+        click.echo(f"Error: {refusal}", err=True)
+    except click.Abort:
+        click.echo("Stopped.", err=True)
+    return 1
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))

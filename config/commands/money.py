@@ -1,0 +1,90 @@
+"""Receipts, and the proof that everything adds up."""
+
+import re
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+import click
+
+from accounts import clock
+from accounts.merchants import current_merchant
+from cases.audit import balance_faults
+from compliance.money import BadAmount, Money, currency_code
+from config.commands.invocation import Invocation, command, count
+from ledger.actor import OPERATOR
+from ledger.chain import chain_faults
+from ledger.lock import merchant_lock
+from ledger.models import Decision
+from ledger.tenancy import merchant_scope
+from payments.audit import receipt_faults
+from payments.models import AllocationKind, Receipt, Settlement
+from payments.receipts import record_receipt
+
+_AMOUNT = re.compile(r"-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?", re.ASCII)
+
+
+def receipt_json(receipt: Receipt) -> dict[str, Any]:
+    paid = receipt.allocations.exclude(kind=AllocationKind.CREDIT).select_related("invoice")
+    return {
+        "id": str(receipt.pk),
+        "amount": receipt.money.plain,
+        "currency": receipt.currency,
+        "customer": receipt.customer.name if receipt.customer else None,
+        "settlement": receipt.settlement,
+        "allocations": [
+            {"invoice": a.invoice.number or None, "amount": Money(a.amount, receipt.currency).plain}
+            for a in paid.order_by("pk")
+        ],
+        "unallocated": Money(receipt.unallocated, receipt.currency).plain,
+        "reasoning": receipt.reasoning,
+    }
+
+
+# So that a negative amount is refused as an amount, rather than as an unknown option.
+@command("receipt", context_settings={"ignore_unknown_options": True})
+@click.argument("amount")
+@click.option("--currency", help="[the merchant's]")
+@click.option("--reference", default="", help="What the payer wrote, such as invoice numbers.")
+@click.option("--payer", default="", help="The name on the payment.")
+@click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="When it arrived. [today]")
+def receipt(
+    call: Invocation,
+    amount: str,
+    currency: str | None,
+    reference: str,
+    payer: str,
+    date: datetime | None,
+) -> None:
+    if not _AMOUNT.fullmatch(amount):
+        raise BadAmount(f"{amount!r} is not an amount such as 1234.50.")
+    code = currency_code(currency or current_merchant().currency)
+    recorded = record_receipt(
+        amount=Money.exact(Decimal(amount.replace(",", "")), code),
+        received_on=date.date() if date else None,
+        payer=payer,
+        reference=reference,
+        actor=OPERATOR,
+        now=clock.now(),
+    )
+    data = receipt_json(recorded)
+    lines = [f"{recorded.settlement}: {recorded}. {recorded.reasoning}"]
+    lines += [f"  {a['invoice'] or 'Balance'}: {a['amount']}" for a in data["allocations"]]
+    if recorded.unallocated:
+        fate = "flagged for refund" if recorded.settlement == Settlement.OVERPAID else "unclaimed"
+        lines.append(f"{Money(recorded.unallocated, code)} is {fate}, and waits in the admin.")
+    call.answer(data, "\n".join(lines))
+
+
+@command("verify", needs="database")
+def verify(call: Invocation) -> int:
+    """The exit status is 1 on a fault."""
+    faults, rows = [], 0
+    for merchant in call.merchants():
+        with merchant_scope(merchant.pk), merchant_lock():  # so that nothing moves meanwhile
+            found = [*chain_faults(), *balance_faults(), *receipt_faults()]
+            faults += [f"{merchant.slug}: {fault}" for fault in found]
+            rows += Decision.objects.count()
+    whole = f"The ledger's {count(rows, 'row')} and every balance are in order."
+    call.answer({"ok": not faults, "rows": rows, "faults": faults}, "\n".join(faults) or whole)
+    return 1 if faults else 0

@@ -1,0 +1,104 @@
+"""Reads the settings that come from outside, and names the one that is wrong."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+DEFAULT_PORT = 8000
+# Where `serve` notes its port, so that links made by other commands lead to it.
+PORT_FILE = "port"
+
+_SMTP_SCHEMES = {"smtp": ("none", 25), "smtp+tls": ("starttls", 587), "smtp+ssl": ("tls", 465)}
+
+
+def home() -> Path:
+    path = Path(os.environ.get("DUNWELL_HOME") or "~/.dunwell").expanduser().absolute()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"DUNWELL_HOME: {path}: {error.strerror}.") from error
+    return path
+
+
+def secret(name: str, *, folder: Path) -> str:
+    """From the variable DUNWELL_<NAME>, else from a file that the first run makes."""
+    if given := os.environ.get(f"DUNWELL_{name.upper()}"):
+        return given
+    path = folder / name
+    if not path.exists():
+        # Linked into place whole, so that processes starting together agree on one.
+        with tempfile.NamedTemporaryFile("w", dir=folder) as file, suppress(FileExistsError):
+            file.write(secrets.token_urlsafe(50))
+            file.flush()
+            os.fsync(file.fileno())
+            os.link(file.name, path)
+    return path.read_text().strip()
+
+
+def database(folder: Path) -> dict[str, Any]:
+    if url := os.environ.get("DATABASE_URL"):
+        if urlsplit(url).scheme not in ("postgres", "postgresql"):
+            raise ImproperlyConfigured("DATABASE_URL must be a postgresql:// address, or unset.")
+        return {**environ.Env.db_url_config(url), "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+    pragmas = ("journal_mode=WAL", "synchronous=FULL", "recursive_triggers=ON")
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "dunwell.sqlite3",
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 120,  # the largest import holds the lock for about a minute
+            "init_command": ";".join(f"PRAGMA {pragma}" for pragma in pragmas),
+        },
+    }
+
+
+def public_url() -> str:
+    url = os.environ.get("DUNWELL_BASE_URL", "").rstrip("/")
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise ImproperlyConfigured("DUNWELL_BASE_URL must look like https://pay.example.com.")
+    return url
+
+
+def local_url(folder: Path) -> str:
+    noted = folder / PORT_FILE
+    return f"http://127.0.0.1:{noted.read_text().strip() if noted.exists() else DEFAULT_PORT}"
+
+
+def rehearsed_time() -> datetime | None:
+    if not (text := os.environ.get("DUNWELL_NOW")):
+        return None
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise ImproperlyConfigured("DUNWELL_NOW must look like 2026-03-11T15:00:00Z.") from None
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def smtp_server() -> dict[str, Any] | None:
+    if not (url := os.environ.get("EMAIL_URL")):
+        return None
+    fault = "EMAIL_URL must look like smtp+tls://user:password@host:587 (or smtp, smtp+ssl)."
+    parts = urlsplit(url)
+    try:
+        security, default_port = _SMTP_SCHEMES[parts.scheme]
+        port = parts.port or default_port
+    except (KeyError, ValueError):
+        raise ImproperlyConfigured(fault) from None
+    if not parts.hostname:
+        raise ImproperlyConfigured(fault)
+    return {
+        "host": parts.hostname,
+        "port": port,
+        "security": security,
+        "user": unquote(parts.username or ""),
+        "password": unquote(parts.password or ""),
+    }

@@ -1,0 +1,90 @@
+"""Web server, worker and beat: all in one process, or any one of them alone."""
+
+import signal
+import socket
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, suppress
+from threading import Event, Thread
+
+import celery.beat
+import celery.worker.state
+import waitress
+from django.conf import settings
+
+from compliance.refusal import Refusal
+from config.celery import app
+from config.environment import PORT_FILE, local_url
+from config.wsgi import application
+from outreach.tasks import tick_every_merchant
+
+PARTS = ("web", "worker", "beat")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Takes the port before any other work, and makes new links lead to it."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = f"Cannot listen on {host}:{port}: {error.strerror}."
+        raise Refusal(f"{cause} Choose another --port.") from error
+    note_port(listener.getsockname()[1])
+    return listener
+
+
+def note_port(port: int) -> None:
+    (settings.DUNWELL_HOME / PORT_FILE).write_text(str(port))
+    if not settings.DUNWELL_HAS_PUBLIC_URL:
+        settings.DUNWELL_BASE_URL = local_url(settings.DUNWELL_HOME)
+
+
+def run(
+    parts: Collection[str], *, listener: socket.socket | None, on_ready: Callable[[], None]
+) -> None:
+    """Returns after Ctrl-C or SIGTERM, once running tasks have finished."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    app.loader.import_default_modules()
+    with suppress(KeyboardInterrupt), ExitStack() as running:
+        if "worker" in parts:
+            running.callback(_start_worker())
+        if "beat" in parts:
+            running.callback(_start_beat())
+            tick_every_merchant.delay()
+        if listener is None:
+            on_ready()
+            Event().wait()
+        else:
+            server = waitress.create_server(application, sockets=[listener], threads=8, ident="")
+            on_ready()
+            server.run()
+
+
+def _start_worker() -> Callable[[], None]:
+    worker = app.WorkController(
+        pool_cls="threads",
+        concurrency=4,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+    thread = Thread(target=worker.start, name="worker", daemon=True)
+    thread.start()
+
+    def stop() -> None:
+        celery.worker.state.should_stop = 0  # an exit code
+        thread.join(30)
+
+    return stop
+
+
+def _start_beat() -> Callable[[], None]:
+    # Without `scheduler_cls`, beat silently ignores the schedule in the database.
+    beat = celery.beat.Service(app, max_interval=1, scheduler_cls=app.conf.beat_scheduler)
+    thread = Thread(target=beat.start, name="beat", daemon=True)
+    thread.start()
+
+    def stop() -> None:
+        beat.stop()
+        thread.join(10)
+
+    return stop

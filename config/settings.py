@@ -1,0 +1,118 @@
+"""Django's settings. docs/settings.md lists the variables that change them."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+
+from config import environment
+
+env = environ.Env()
+
+DUNWELL_HOME = environment.home()
+DUNWELL_NOW = environment.rehearsed_time()
+DUNWELL_HAS_PUBLIC_URL = bool(environment.public_url())
+DUNWELL_BASE_URL = environment.public_url() or environment.local_url(DUNWELL_HOME)
+DUNWELL_SMTP = environment.smtp_server()
+RESEND_API_KEY = env.str("RESEND_API_KEY", "")
+RESEND_API_URL = env.str("RESEND_API_URL", "") or "https://api.resend.com"
+
+SECRET_KEY = environment.secret("secret_key", folder=DUNWELL_HOME)
+DEBUG = False
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(DUNWELL_BASE_URL).hostname]
+CSRF_TRUSTED_ORIGINS = [DUNWELL_BASE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = DUNWELL_BASE_URL.startswith("https:")
+
+INSTALLED_APPS = [
+    "unfold.apps.BasicAppConfig",
+    # No discovery: `backoffice` registers its own pages, and only the web server loads them.
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_celery_beat",
+    "ledger",
+    "accounts",
+    "cases",
+    "payments",
+    "outreach",
+    "intake",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+
+DATABASES = {"default": environment.database(DUNWELL_HOME)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 12},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60  # the life of a sign-in link
+
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+
+# A wheel carries these folders inside `config`; a checkout has them beside it.
+_CONFIG = Path(__file__).resolve().parent
+_ASSETS = _CONFIG if (_CONFIG / "templates").is_dir() else _CONFIG.parent
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.1}
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+CELERY_IMPORTS = ["outreach.tasks"]
+CELERY_BEAT_SCHEDULE = {
+    "tick": {"task": "outreach.tasks.tick_every_merchant", "schedule": 300},
+    "outbox": {"task": "outreach.tasks.sweep_outboxes", "schedule": 20},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("DUNWELL_LOG_LEVEL", "WARNING").upper()},
+    # A request's path can hold a pay link or a sign-in link, so only real errors are logged.
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}
+
+UNFOLD = {"SITE_TITLE": "Dunwell", "SITE_HEADER": "Dunwell"}

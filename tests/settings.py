@@ -1,0 +1,21 @@
+"""The product's settings, away from the user's own home, clock and providers."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in list(os.environ):
+    if name.startswith(("DUNWELL_", "RESEND_", "EMAIL_URL")):
+        del os.environ[name]
+os.environ["DUNWELL_HOME"] = tempfile.mkdtemp(prefix="dunwell-tests-")
+atexit.register(shutil.rmtree, os.environ["DUNWELL_HOME"], ignore_errors=True)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES, DUNWELL_HOME  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # In memory, SQLite would not lock as it does for users.
+    DATABASES["default"]["TEST"] = {"NAME": str(DUNWELL_HOME / "test.sqlite3")}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
