@@ -88,6 +88,7 @@ class ContactRow:
     region: str = ""
     timezone: str = ""
     language: str = ""  # ISO 639-1
+    job: str = ""  # the branch or job under that customer
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,196 @@
+"""A table of invoices or of aged balances, as the items that are open."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from intake.readers.buckets import find_buckets
+from intake.readers.conventions import find_conventions
+from intake.readers.dates import date_or_none, looks_like_date
+from intake.readers.entries import EntryReader, Figures
+from intake.readers.headers import Columns, digest
+from intake.readers.kinds import PAYABLES, missing_columns
+from intake.readers.outline import Line, Outline, read_outline
+from intake.readers.payers import Payer, find_payers
+from intake.readers.repeats import Repeats
+from intake.readers.spellings import header_key
+from intake.readers.statuses import Status, Type, type_of
+from intake.readers.text import MAX_NAME, MAX_NUMBER, BadCell, identifier, quoted, some_rows
+from intake.readers.titles import Titles
+from intake.readers.totals import Tally, check_totals
+from intake.readers.values import Problem, ReadOptions, Receivables, UnreadableFile
+
+_MAX_REMARKS = 20
+_LEFT_OUT = {
+    Type.BILL: "Vendors' bills are payables, and were left out",
+    Type.NO_DEBT: "Estimates, orders and cash sales are not debts, and were left out",
+}
+
+
+def read_receivables(columns: Columns, titles: Titles, options: ReadOptions) -> Receivables:
+    table = columns.table
+    buckets = {
+        column: bucket
+        for column, bucket in find_buckets(table.headers).items()
+        if column not in columns.fields.values()
+    }
+    is_summary = _is_summary(columns, has_buckets=bool(buckets))
+    if is_summary:
+        fields = {f: at for f, at in columns.fields.items() if f not in ("number", "issued", "due")}
+        columns = replace(columns, fields=fields)
+    outline = read_outline(columns, buckets, is_summary)
+    _refuse_other_lists(outline, columns)
+    conventions = find_conventions(outline, columns, titles, options)
+    payers, payer_notes = find_payers(outline, columns)
+    reader = EntryReader(columns, buckets, conventions)
+
+    reading = _Reading(reader, is_summary)
+    tallies = [reading.take(line, payer) for line, payer in zip(outline.lines, payers, strict=True)]
+    outline.lines.clear()
+    check = check_totals(outline.totals, tallies, reader)
+    repeats = reading.repeats
+    if check.counts_repeats and not is_summary:
+        repeats.count_twins()
+    if copies := sorted({*repeats.duplicate_rows, *(item.row for _, item in repeats.twins)}):
+        reader.remarks["Exact copies of an earlier row were counted once"] = copies
+    doubted = {(p.customer_id or p.customer, p.number) for p in reading.problems if p.number}
+    items = repeats.items(doubted=doubted)
+    return Receivables(
+        items=[item for item in items if item.outstanding],
+        settled=[item for item in items if not item.outstanding],
+        problems=sorted(
+            [*reading.problems, *outline.problems, *check.problems], key=lambda p: p.row
+        ),
+        notes=[*conventions.notes, *payer_notes, *_notes(reader, is_summary), *check.notes],
+        is_summary=is_summary,
+        as_of=date_or_none(titles.as_of, conventions.date_order),
+        company=titles.company,
+        columns=columns.as_read(),
+        headers_key=table.key,
+        layout=_layout(columns, is_summary, has_buckets=bool(buckets)),
+    )
+
+
+class _Reading:
+    def __init__(self, reader: EntryReader, is_summary: bool) -> None:
+        self.reader, self.is_summary = reader, is_summary
+        self.repeats = Repeats(sums_lines=reader.sums_lines)
+        self.problems: list[Problem] = []
+        self._last_number = ""
+
+    def take(self, line: Line, payer: Payer) -> Tally | None:
+        """None where the line's amount is unknown, so that no total can be expected to tie."""
+        number = identifier(line.cells.number)
+        tally = None
+        try:
+            if line.damage:
+                raise BadCell(line.damage)
+            status = self.reader.status(line.cells)
+            remark = _LEFT_OUT.get(type_of(line.cells.type))
+            if status is Status.DRAFT:
+                remark = "Drafts were left out"
+            is_further_line = number and number == self._last_number
+            self._last_number = number
+            is_needed = not (remark or status in (Status.PAID, Status.VOID))
+            if is_further_line and not (line.cells.outstanding or line.cells.gross or line.aged):
+                is_needed = is_needed and self.reader.sums_lines
+                if not self.reader.sums_lines:
+                    return Tally(self.reader.conventions.currency, Decimal(0))
+            figures = self._figures(line, is_needed=is_needed)
+            tally = Tally(figures.currency, figures.written)
+            if remark:
+                self.reader.remarks[remark].append(line.row)
+            elif self.is_summary:
+                self._take_balances(line, payer, figures, tally)
+            else:
+                self._take_item(line, payer, number, figures, status, tally)
+        except BadCell as error:
+            name, id_ = payer.name[:MAX_NAME], payer.id[:MAX_NUMBER]
+            self.problems.append(Problem(line.row, str(error), name, id_, number[:MAX_NUMBER]))
+        return tally
+
+    def _figures(self, line: Line, *, is_needed: bool) -> Figures:
+        try:
+            return self.reader.figures(line)
+        except BadCell:
+            if is_needed:
+                raise
+            return Figures(self.reader.conventions.currency, Decimal(0), Decimal(0), None, [])
+
+    def _take_balances(self, line: Line, payer: Payer, figures: Figures, tally: Tally) -> None:
+        tally.written = tally.written or sum(figures.aged, Decimal(0))
+        for item in self.reader.balances(line, payer, figures):
+            if not self.repeats.add(item, fingerprint=line.fingerprint, is_invoice=False):
+                tally.is_repeat = True
+
+    def _take_item(
+        self, line: Line, payer: Payer, number: str, figures: Figures, status: Status, tally: Tally
+    ) -> None:
+        item = self.reader.item(line, payer, number, figures, status)
+        is_invoice = type_of(line.cells.type) in (Type.INVOICE, Type.CREDIT_NOTE)
+        is_void = status is Status.VOID
+        if self.repeats.add(
+            item, fingerprint=line.fingerprint, is_invoice=is_invoice, is_void=is_void
+        ):
+            tally.owed = item.outstanding.decimal
+        else:
+            tally.is_repeat = not is_void
+        if status is Status.UNKNOWN and line.cells.status and item.outstanding:
+            remark = f"The status {quoted(line.cells.status)} was taken to mean unpaid"
+            self.reader.remarks[remark].append(line.row)
+
+
+def _is_summary(columns: Columns, *, has_buckets: bool) -> bool:
+    if not has_buckets:
+        return not columns.any_of("number", "issued", "due")
+    if not columns.table.sample:
+        return "number" not in columns
+    # A folded report keeps the detail's headers, with nothing under them.
+    is_dated = any(map(looks_like_date, columns.sample("issued") + columns.sample("due")))
+    is_numbered = columns.wording("number") not in ("id", "number", "reference") and any(
+        columns.sample("number")
+    )
+    return not (is_dated or is_numbered or "number" in columns.chosen & columns.fields.keys())
+
+
+def _refuse_other_lists(outline: Outline, columns: Columns) -> None:
+    """Those that only their rows give away."""
+    lines = outline.lines
+    types = {type_of(cell) for cell in {line.cells.type for line in lines} if cell}
+    if Type.BILL in types and Type.INVOICE not in types:
+        raise UnreadableFile(PAYABLES)
+    is_named = columns.any_of("customer", "customer_id") or any(line.names for line in lines)
+    if lines and not is_named:
+        raise missing_columns(columns.table, "the customer (customer)")
+    shows_what_is_open = columns.any_of("outstanding", "paid", "status", "payment_status")
+    is_all_paid = all(line.cells.paid_on or line.cells.settled_on for line in lines)
+    if lines and is_all_paid and not shows_what_is_open:
+        raise UnreadableFile(
+            "it is a history of paid invoices: every row has the date on which it was paid. "
+            "Export the open invoices instead."
+        )
+
+
+def _notes(reader: EntryReader, is_summary: bool) -> list[str]:
+    columns, notes = reader.columns, []
+    if is_summary and not reader.buckets:
+        notes.append("The file gives one balance for each customer, and not how old it is.")
+    elif reader.is_gross_only:
+        header = quoted(columns.header("gross") or columns.header("line_amount"))
+        notes.append(
+            f"The file has only a gross amount, {header}, so part payments cannot be seen. "
+            "If that is what is still open, say so with --map outstanding=HEADER."
+        )
+    # The commonest first: those about one row each are the ones to drop from a long list.
+    remarks = sorted(reader.remarks.items(), key=lambda remark: -len(remark[1]))
+    notes += [f"{text} ({some_rows(rows)})." for text, rows in remarks[:_MAX_REMARKS]]
+    if len(remarks) > _MAX_REMARKS:
+        notes.append(f"There are {len(remarks) - _MAX_REMARKS:,} more notes like these.")
+    return notes
+
+
+def _layout(columns: Columns, is_summary: bool, *, has_buckets: bool) -> str:
+    amounts = [columns.header(field) for field in ("outstanding", "gross", "line_amount")]
+    # Beside age buckets, a column that totals them is optional.
+    amount = "aged" if has_buckets else next(filter(None, amounts), "")
+    headers = [columns.header("customer"), columns.header("number"), amount]
+    return f"{'summary' if is_summary else 'detail'}-{digest(list(map(header_key, headers)))}"

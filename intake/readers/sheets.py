@@ -1,0 +1,47 @@
+"""The rows that every table format is turned into, and the limits on them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from intake.readers.values import UnreadableFile
+
+MAX_BYTES = 100 * 1024 * 1024
+MAX_ROWS = 500_000
+MAX_COLUMNS = 2_000
+HEADER_SEARCH_ROWS = 50
+
+Row = list[str]
+
+
+class NumberCell(str):
+    """A cell stored as a number: its decimal mark is a point, whatever the file's text uses."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, value: float) -> "NumberCell":
+        # Spreadsheets show 15 digits; the rest is binary noise that would upset rounding.
+        return cls(f"{value:.15g}")
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """Cells are stripped text and dates are ISO. Empty rows are kept, so that numbering holds."""
+
+    rows: Callable[[], Iterator[Row]]  # each call starts again from row 1
+    name: str = ""
+    separator: str = ""  # of a text file
+    unended_row: int | None = None  # the last row, if no line break follows it
+    unclosed_row: int | None = None  # the row whose quotation mark is never closed
+
+
+def too_many_rows() -> UnreadableFile:
+    return UnreadableFile(f"it has more than {MAX_ROWS:,} rows. Export only the unpaid invoices.")
+
+
+def check_size(*, rows: int, columns: int = 0) -> None:
+    """An early refusal, made before anyone knows how many of the rows are titles."""
+    if rows > MAX_ROWS + HEADER_SEARCH_ROWS:
+        raise too_many_rows()
+    if columns > MAX_COLUMNS:
+        raise UnreadableFile(f"it has more than {MAX_COLUMNS:,} columns.")
