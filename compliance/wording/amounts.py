@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import groupby
 
 from compliance.money import Money
@@ -16,7 +15,7 @@ from compliance.wording.prose import Prose, Span
 
 _PHONE_OR_CLOCK = re.compile(
     r"""
-    (?=[0-9(+]) (?<![0-9$€£.,])
+    (?=[0-9(+]) (?<![0-9$€£.,']) (?<![0-9$€£][ ])
     (?: (?:1[ .-])? \(? [0-9]{3} (?:\)[ ]?|[.-]) [0-9]{3} [ .-] [0-9]{4} | [0-9]{3}-[0-9]{4}
       | \+ [0-9]{1,3} (?: [ .-]?\(?[0-9]{1,4}\)? ){3,6} | 0[0-9]{1,4} (?: [ .-][0-9]{2,8} ){1,4}
       | [0-9]{1,2} : [0-9]{2} | [0-9]{1,2} \. [0-9]{2} (?=[ ]?(?:[ap]\.?m|uhr)\b) )
@@ -26,11 +25,9 @@ _PHONE_OR_CLOCK = re.compile(
 )
 _LABEL = re.compile(
     r"""
-    (?: \b (?: po | order | ref | reference | suite | ste | unit | box | room | ext | extension
-             | form
-             | no | nr | number | note | memo | che(?:ck|que) | ticket | quote | job | net | call
-             | dial
-             | text | samaritans | lifeline | pedido | commande | bestellung | n° ) [ .:]{1,2}
+    (?: \b (?: po | order | ref | reference | note | memo | che(?:ck|que) | ticket | quote | job
+             | no | nr | n° | number | form | net | suite | ste | unit | box | room
+             | ext | extension | call | dial | text | pedido | commande | bestellung ) [ .:]{1,2}
       | \# [ ]? | [a-z][-/]? | [0-9][-/] | [号號] ) $
     """,
     re.VERBOSE,
@@ -38,10 +35,11 @@ _LABEL = re.compile(
 _UNIT = re.compile(
     r"""
     [ -]? (?: % | [天日年月个件期次周号] | 小时 | (?:st|nd|rd|th)\b
-            | (?: per[ ]?cent | por[ ]ciento | pour[ ]cent | prozent | kg | lb | day | week | month
-                | year | hour | business | working | more | tag\w* | stuck | stunden | wochen
-                | monat\w*
+            | (?: per[ ]?cent | por[ ]ciento | pour[ ]cent | prozent | kg | lb | stuck | more
+                | hour | day | week | month | year | business | working
+                | stunden | tag\w* | wochen | monat\w*
                 | (?:\w+[ ]){1,2} (?:street|st|avenue|ave|road|rd|drive|lane|blvd)
+                # Any plural, which these are not.
                 | (?! (?:is|was|as|has|plus|less|its|this|thanks|remains|stays|needs|covers|seems
                         |appears|shows|es|mas|antes|tras|dans|sous|des|les|pas|sans|vous|nous|bis
                         |aus|das|als|uns) \b ) [a-z]+s ) \b )
@@ -51,41 +49,41 @@ _UNIT = re.compile(
 _YEAR_LEAD = re.compile(r"\b(?:of|is|owes?|pay|send|for|total|balance|due)[ :]{1,2}$")
 
 _FILLER = r"""
-    (?: of | is | are | at | to | now | still | us | the | a | an | your | full | entire | whole
-      | total
-      | sum | amount | currently | stands | comes | remains | about | just | only | on[ ]\S+
-      | invoice
-      | de | del | es | el | la | los | un | d'un | le | les | du | est | s'eleve | montant
-      | importe
-      | von | uber | betragt | sie | uns | den | die | noch | bitte | in[ ]hohe | betrag )
+    (?: of | is | are | at | to | for | now | still | us | the | a | an | your | about | just | only
+      | full | entire | whole | total | sum | amount | invoice | on[ ]\S+
+      | currently | stands | comes | remains
+      | de | del | es | el | la | los | importe | un | d'un | le | les | du | est | s'eleve
+      | montant | von | uber | betragt | sie | uns | den | die | noch | bitte | in[ ]hohe | betrag )
 """
 _ASKED_FOR = re.compile(
     rf"""
-    (?: \b (?: owes? | owed | owing | pay | settle | remit | send | transfer | clear
-             | (?:make|arrange|send|await|awaiting|expect|request|need|require) [ ] (?:a[ ]|the[ ])? payment
-             | debe | adeuda | pague | pagar | abone | abonar | devez | payer | regler | payez
-             | reglez
+    (?: \b (?: owes? | owed | owing | pay | settle | remit | send | transfer | clear | cover | need
+             | collect | care[ ]of | waiting[ ](?:on|for) | awaiting
+             | (?:make|arrange|send|await|awaiting|expect|request|need|require|appreciate)
+               [ ] (?:a[ ]|the[ ]|your[ ])? payment
+             | debe | adeuda | pague | pagar | abone | abonar
+             | devez | payer | regler | payez | reglez
              | schulden | zahlen | uberweisen | begleichen )
         (?: [ :]{{1,2}} (?: {_FILLER} | original | invoiced | balance ) ){{0,6}}
       | (?<!original[ ]) (?<!opening[ ]) (?<!previous[ ])
         \b (?: balance | due | outstanding | overdue | unpaid | remaining | payable | debt | arrears
-             | saldo | pendiente | deuda | solde | restant | impaye | offene?[nr]?
-             | ausstehende?[nr]?
-             | restbetrag )
+             | saldo | pendiente | deuda | solde | restant | impaye
+             | offene?[nr]? | ausstehende?[nr]? | restbetrag )
         (?: [ :]{{1,2}} {_FILLER} ){{0,6}}
       | (?: 欠款? | 应付 | 未付 | 未结 | 余额 | 请支付 | 尚需支付 ) (?:金额|款项|总额)? [为是]?
-    ) [ :*\n]{{0,3}} $
+    ) (?: :[ *\n]{{0,3}} | [ *]{{0,3}} ) $
     """,
     re.VERBOSE,
 )
 _CALLED_OWED = re.compile(
     r"""
     [)*,]{0,2}
-    (?: [ ] (?: is | are | remains? | still | now | currently | which | that | in[ ]total | balance
-              | esta | sigue | queda | reste | est | toujours | ist | sind | noch
-              | weiterhin ) ){0,4}
+    (?: [ ] (?: is | are | was | remains? | still | now | currently | which | that | in[ ]total
+              | balance | invoice | [0-9]+[ ]days | esta | sigue | queda | reste | est | toujours
+              | ist | sind | noch | weiterhin ) ){0,4}
     [ ] (?: due (?![ ](?:on|date|to)\b) | outstanding | overdue | unpaid | owed | owing | payable
-          | past[ ]due | to[ ]pay | remains | pendientes? | vencid[ao]s? | impayee?s? | a[ ]payer
+          | past[ ]due | late | open | left | remains | remaining | to[ ](?:pay|settle|clear|go)
+          | pendientes? | vencid[ao]s? | impayee?s? | a[ ]payer
           | offen | ausstehend | uberfallig ) \b
     | [ ]? (?:尚未|仍未|未)支?付
     """,
@@ -93,34 +91,31 @@ _CALLED_OWED = re.compile(
 )
 _PART_OF = re.compile(
     r"""
-    (?: \b (?: of[ ](?:the|an|your) | out[ ]of | against | towards? | from
-             | on[ ](?:the|an)[ ]original
-             | de[ ]los | de[ ]un | del | sur | von[ ](?:den|ursprunglich\w*) )
-        (?: [ ] (?: the | original | originally | invoiced? | billed | total | amount | gross | of
-                | les
-                  | un | importe | de | ursprunglich\w* ) )*
+    (?: \b (?: of[ ](?:the|an|your) | out[ ]of | against | towards? | from | not
+             | on[ ](?:the|an|your) | de[ ]los | de[ ]un | del | sur
+             | von[ ](?:den|ursprunglich\w*) )
+        (?: [ ] (?: the | original | originally | invoiced? | billed | total | amount | gross | full
+                  | of | les | un | importe | de | ursprunglich\w* ) )*
       | [0-9] [ ] of ) [ ] $
     """,
     re.VERBOSE,
 )
+_WHOLE_OF = re.compile(r"\b(?:payment|settlement|all) of (?:the|your)\b[a-z ]*$")
+_ORIGINAL = re.compile(r"\b(?:origin|initial|inicial|ursprunglich|was (?:issued|billed|for))|原")
 _BILLED = re.compile(
     r"""
-    \b (?: origin\w+ | initial\w* | invoiced | billed | gross | issued | raised | was | were
-         | totall?ed
-         | invoice[ ](?:total|amount|value) | facturad[oa]s? | inicial\w* | era | etait
-         | ursprunglich\w*
-         | rechnungsbetrag | betrug ) \b
-    | 原 | 发票[总金]额
+    \b (?: invoice[ds]? | inv | billed | gross | issued | total\w* | order
+         | factur\w+ | rechnung\w* ) \b
+    | 发票 | 总额
     """,
     re.VERBOSE,
 )
 _PAID = re.compile(
     r"""
-    \b (?: paid | received? | receipt | thanks? | payments? | deposit | credited | applied | arrived
-         | sent | cleared | pag(?:o|os|ado|ados) | recib\w+ | gracias | abon\w+ | paiements?
-         | payes?
-         | regles? | reglement | recus? | merci | verse\w* | \w*zahlung\w* | [bg]ezahlt | erhalten
-         | dank\w* ) \b
+    \b (?: paid | paying | received? | receipt | thanks? | payments? | deposit | credited | applied
+         | arrived | sent | cleared | pag(?:o|os|ado|ados) | recib\w+ | gracias | abon\w+
+         | paiements? | payes? | regles? | reglement | recus? | merci | verse\w*
+         | \w*zahlung\w* | [bg]ezahlt | erhalten | dank\w* ) \b
     | 已支?付 | 收到 | 感谢 | 谢谢
     """,
     re.VERBOSE,
@@ -157,34 +152,38 @@ def check_amounts(
     prose: Prose, wording: Wording, amounts: list[Figure], *, most_instalments: int
 ) -> Iterator[Finding]:
     owed = {wording.asking, *wording.amounts}
-    states_what_is_owed = any(figure.states(wording.asking) for figure in amounts)
+    true_sentences = {
+        prose.sentence(figure.span) for figure in amounts if any(map(figure.states, owed))
+    }
     others = [figure for figure in amounts if not any(map(figure.states, owed))]
-    for _, group in groupby(others, key=lambda figure: prose.sentence(figure.span)):
+    for sentence, group in groupby(others, key=lambda figure: prose.sentence(figure.span)):
         figures = list(group)
         for figure in figures:
-            if _is_instalment(prose, figure, figures, wording.asking, most_instalments):
-                continue
             was_billed = any(map(figure.states, wording.gross_amounts))
             was_paid = any(map(figure.states, wording.paid_amounts))
+            if _is_instalment(prose, figure, figures, wording.asking, most_instalments):
+                continue
             if not (was_billed or was_paid):
                 yield breaches.WRONG_AMOUNT.finding(prose.quote(figure.span))
                 continue
-            sentence = prose.around(figure.span)
-            has_context = (
-                states_what_is_owed
-                or wording.kind == MessageKind.THANK_YOU
-                or (was_billed and _BILLED.search(sentence))
-                or (was_paid and _PAID.search(sentence))
+            words = prose.around(figure.span)
+            is_explained = (
+                wording.kind == MessageKind.THANK_YOU
+                or sentence in true_sentences
+                or (was_paid and _PAID.search(words))
+                or (was_billed and _ORIGINAL.search(words))
+                or (was_billed and true_sentences and _BILLED.search(words))
             )
-            if not _is_history(prose, figure.span, has_context=bool(has_context)):
+            if not is_explained or _is_called_owed(prose, figure.span):
                 yield breaches.HISTORY_AS_DEBT.finding(prose.quote(figure.span))
 
 
-def _is_history(prose: Prose, span: Span, *, has_context: bool) -> bool:
-    lead = prose.before(span)
-    if _PART_OF.search(lead) and has_context and not re.search(r"payment of|pago del", lead[-40:]):
-        return True
-    return has_context and not (_ASKED_FOR.search(lead) or _CALLED_OWED.match(prose.after(span)))
+def _is_called_owed(prose: Prose, span: Span) -> bool:
+    # Not only its sentence: the label may be on the line above.
+    lead = prose.unnamed[max(0, span.start - 80) : span.start]
+    if _PART_OF.search(lead) and not _WHOLE_OF.search(lead):
+        return False
+    return bool(_ASKED_FOR.search(lead) or _CALLED_OWED.match(prose.after(span)))
 
 
 def _is_instalment(
@@ -195,8 +194,9 @@ def _is_instalment(
         return False
     if figure.currencies is not None and asking.currency not in figure.currencies:
         return False
-    if 1 < len(neighbours) <= most and (
-        sum((part.value or Decimal(0) for part in neighbours), Decimal(0)) == asking.decimal
+    if (
+        1 < len(neighbours) <= most
+        and sum(part.value or 0 for part in neighbours) == asking.decimal
     ):
         return True
     sentence = prose.around(figure.span)

@@ -7,8 +7,8 @@ from compliance.wording.prose import Prose, Span
 _LABELLED = re.compile(
     r"""
     (?: \b (?: account | acct | a/c | routing | aba | rtn | sort[ -]code | bsb | transit | iban
-             | card
-             | cuenta | clabe | tarjeta | compte | rib | carte | konto\w* | blz | bankleitzahl )
+             | card | cuenta | clabe | tarjeta | compte | rib | carte
+             | konto\w* | blz | bankleitzahl )
       | [账帳][号號户戶] | 卡[号號] )
     (?: [ .:\#°-]{1,3} (?: number|num|no|nr|n|is|ending|in|numero|bancari[ao]|bancaire|es|est|lautet
                          |ist ) \b ){0,4}

@@ -18,6 +18,7 @@ from compliance.wording.links import check_links, find_links
 from compliance.wording.plans import check_plans
 from compliance.wording.prose import Prose, Spans, masked
 from compliance.wording.shouting import check_shouting
+from compliance.wording.ultimatums import check_ultimatums
 
 # One sentence often breaks several rules. The first finding names the most telling.
 _MOST_TELLING_FIRST = (
@@ -51,6 +52,7 @@ def check_wording(
         (
             *check_claims(prose, wording, customer_kind),
             *_check_facts(prose, wording, policy, customer_kind),
+            *check_ultimatums(prose),
             *check_shouting(prose),
             *check_form(wording),
         )

@@ -96,7 +96,7 @@ def _marks() -> dict[str, frozenset[str]]:
     marks: defaultdict[str, set[str]] = defaultdict(set)
     for locale in _LOCALES:
         for code, symbol in Locale.parse(locale).currency_symbols.items():
-            if symbol != code:
+            if symbol not in known_currencies():
                 marks["".join(symbol.lower().split()).removesuffix(".")].add(code)
                 for sign in re.findall(_SIGN, symbol):
                     marks[sign].add(code)

@@ -63,10 +63,11 @@ _COMPULSION = re.compile(
     """,
     re.VERBOSE,
 )
-_TIME_LIMIT = re.compile(
+TIME_LIMIT = re.compile(
     r"""
     \b (?: (?:by|before|is|than) [ ] (?:this[ ]|next[ ])? (?:mon|tues|wednes|thurs|fri|satur|sun)day
          | today | tonight | tomorrow | end[ ]of[ ](?:the[ ])?(?:day|week|business)
+         | noon | midnight | [0-9]{1,2}[ ]?[ap]m
          | close[ ]of[ ]business | hoy | manana | aujourd'hui | demain | heute | morgen
          | (?:within|next|en|de|sous|dans|binnen|von) [ ] (?:\w+[ ]){1,2}
            (?:hours|days|horas|dias|heures|jours|stunden|tagen) ) \b
@@ -109,7 +110,7 @@ def check_dates(prose: Prose, wording: Wording, dates: list[WrittenDate]) -> Ite
     for match in _COMPULSION.finditer(prose.unnamed):
         span = Span(*match.span())
         sentence, words = prose.sentence(span), prose.around(span)
-        has_limit = _TIME_LIMIT.search(words) or any(
+        has_limit = TIME_LIMIT.search(words) or any(
             sentence.start <= limit.start < sentence.end for limit in untrue
         )
         if has_limit and not (_NOT_OF_A_DEADLINE.search(words) or is_denied(prose, span)):

@@ -7,7 +7,9 @@ from compliance.situation import Wording
 from compliance.wording.folding import fold
 from compliance.wording.prose import Prose, Span
 
-_REFERENCE = re.compile(r"(?<![a-z0-9])[a-z0-9]++(?:[-/_][a-z0-9]++)*+(?![.,][0-9])")
+_REFERENCE = re.compile(
+    r"(?<![a-z0-9])(?:[a-z]++[-/_]){0,4}+[a-z]*+[0-9][a-z0-9]*+(?:[-/_][a-z0-9]++)*+(?![.,][0-9])"
+)
 _INTRODUCED = re.compile(
     r"""
     (?: \b (?: invoices? | inv | facturas? | factures? | rechnung(?:en|snummer|snr)? )
@@ -27,7 +29,7 @@ def find_invoice_numbers(prose: Prose, wording: Wording, text: str) -> Iterator[
     series = {"inv"} | {match[0] for number in known if (match := _SERIES.match(number))}
     for match in _REFERENCE.finditer(text):
         reference, span = match[0], Span(*match.span())
-        if reference.isalpha() or prose.facts.cover(span) or not re.search("[0-9]", reference):
+        if prose.facts.cover(span):
             continue
         in_series = (prefix := _SERIES.match(reference)) and prefix[0] in series
         lead = text[max(0, span.start - 24) : span.start]

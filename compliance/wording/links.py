@@ -9,11 +9,12 @@ from compliance.wording.prose import Prose, Span
 
 HELPLINE_DIRECTORY = "findahelpline.com"
 
-_RUN = re.compile(r"""[^\s<>()\[\]"',;。、\u4e00-\u9fff]+""")
+_APART = r"""\s<>()\[\]"',;。、\u4e00-\u9fff"""
+_PUNCTUATED_RUN = re.compile(rf"(?<![^{_APART}])[^{_APART}.:@]*+[.:@][^{_APART}]++")
 _ADDRESS = re.compile(
     r"""
       :// | \bwww\. | \b(?:mailto|tel|sms|javascript|data|bitcoin|ethereum):\S | \w@\w
-    | (?<![0-9.]) [0-9]{1,3} (?:\.[0-9]{1,3}){3} (?![0-9,])
+    | (?<![0-9.]) [0-9]{1,3} (?!(?:\.[0-9]{3}){3}) (?:\.[0-9]{1,3}){3} (?![0-9,])  # not a billion
     """,
     re.VERBOSE,
 )
@@ -40,9 +41,7 @@ _CHINESE_DOMAIN = re.compile(rf"(?<=[\u4e00-\u9fff])\.(?:{_FAMILIAR})\b")
 
 def find_links(prose: Prose) -> list[Span]:
     links = []
-    for run in _RUN.finditer(prose.folded):
-        if run[0].isalpha():
-            continue
+    for run in _PUNCTUATED_RUN.finditer(prose.folded):
         start = run.start() + len(run[0]) - len(run[0].lstrip("*_:"))
         span = Span(start, run.start() + len(run[0].rstrip(".:!?*_")))
         if _is_address(prose, span) and not prose.facts.cover(span):

@@ -34,13 +34,14 @@ _OUT_OF_REACH = re.compile(
          | hesitate | afraid | choice | option | alternative | doubt | rule | avoid | escape
          | stop | prevent | want | wish | like | force | make[ ](?:us|me) | let | ignore | forget
          | wait | risk | joking | bluffing | later | paid | paying | payment | respon\w+ | reply
-         | y | dud\w+ | remedio | opcion | quer\w+ | oblig\w+ | descart\w+ | pag\w+ | recib\w+
+         | is | y | dud\w+ | remedio | opcion | quer\w+ | oblig\w+ | descart\w+ | pag\w+ | recib\w+
          | et | nous | choix | paiement | reglement | reponse
          | und | wir | wahl | zogern | umhin | zahlung\w* | bezahl\w+ ) \b
     | 付款 | 支付 | 犹豫 | 将 | 排除 | 避免
     """,
     re.VERBOSE,
 )
+_NOBODY_WILL = re.compile(r"\b(?:nothing|nobody|no one) (?:will|is)\b")
 _LONGEST_REACH = 8  # words
 _DENIED_AFTERWARDS = re.compile(
     r"""
@@ -89,6 +90,7 @@ def continues_list(prose: Prose, denied: Span, span: Span) -> bool:
 
 
 def _is_negated(clause: str) -> bool:
+    clause = _NOBODY_WILL.sub("not", clause)
     negators = list(_NEGATOR.finditer(clause))
     if not negators:
         return False

@@ -16,7 +16,7 @@ Chinese has no spaces, so its phrases are regular expressions.
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from compliance.wording.folding import fold
@@ -24,7 +24,7 @@ from compliance.wording.lexicon import chinese, english, french, german, spanish
 from compliance.wording.lexicon.topics import Topic
 from compliance.wording.prose import Prose, Span, Spans
 
-_SPACE = r"""(?:[ '\-*"]{1,4}+|\n)"""
+_SPACE = r"""(?:[ '\-*"&]{1,4}+|\n)"""
 _WORD_END = r"(?![a-z0-9])"
 _ANY_WORD = r"""[^ \n'\-*".!?;。]++(?:\.[0-9][^ \n.]*+)?+"""
 _NUMBER_WORDS = "one|two|three|four|five|six|seven|eight|nine|ten|fifteen|twenty|thirty|fifty"
@@ -43,6 +43,14 @@ class Phrase:
     def __init__(self, source: str, topic: Topic) -> None:
         self.first, *self._rest = source.split()
         self.topic = topic
+
+    @cached_property
+    def last_stems(self) -> frozenset[str]:
+        """How its last word may begin: a quick test that spares most attempts to match."""
+        last = [self.first, *(word for word in self._rest if word[0] not in "[!~")][-1]
+        if "#" in last or "%" in last:
+            return frozenset({""})
+        return frozenset(choice.split("_")[0][:_STEM_LETTERS] for choice in last.split("|"))
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -77,15 +85,26 @@ def find_phrases(prose: Prose, topics: Collection[Topic]) -> list[Hit]:
 
 
 def _spaced_hits(prose: Prose) -> Iterator[Hit]:
-    by_word, by_stem = _index()
-    text = prose.unnamed
+    stems = {"", *(word[:_STEM_LETTERS] for _, word in prose.words)}
     for start, word in prose.words:
-        candidates = by_word.get("#" if word.isdigit() else word, [])
-        if stems := by_stem.get(word[:_STEM_LETTERS]):
-            candidates = candidates + [phrase for stem, phrase in stems if word.startswith(stem)]
-        for phrase in candidates:
-            if match := phrase.pattern.match(text, start):
+        for phrase in _phrases_opening_with(word):
+            if not stems.isdisjoint(phrase.last_stems) and (
+                match := phrase.pattern.match(prose.unnamed, start)
+            ):
                 yield Hit(Span(start, match.end()), phrase.topic)
+
+
+@lru_cache(maxsize=4096)
+def _phrases_opening_with(word: str) -> tuple[Phrase, ...]:
+    by_word, by_stem = _index()
+    return (
+        *by_word.get("#" if word.isdigit() else word, ()),
+        *(
+            phrase
+            for stem, phrase in by_stem.get(word[:_STEM_LETTERS], ())
+            if word.startswith(stem)
+        ),
+    )
 
 
 def _chinese_hits(prose: Prose) -> Iterator[Hit]:

@@ -19,6 +19,7 @@ PLAN_TALK = re.compile(
     r"""
     \b (?: instal+ments? | plans? | split\w* | spread\w* | divid\w+ | parts | payments | defer\w*
          | postpon\w+ | exten[ds]\w* | pay[ ](?:\w+[ ]){0,3}(?:over|across|off) | months[ ]to[ ]pay
+         | stretch\w* | (?:a|per|each)[ ](?:week|month)
          | cuotas | plazos | pagos | fraccion\w+ | mensualidades
          | versements | mensualites | echeancier | echeances | etal\w+ | fois
          | \w*raten\w* | teilzahlung\w* ) \b
@@ -28,7 +29,7 @@ PLAN_TALK = re.compile(
 )
 _INSTALMENTS = re.compile(
     r"""
-    [ -]? (?: (?:equal|easy|smaller|small|separate|even|interest-free|gleichen?|monatlichen?),?[ ] )*
+    [ -]? (?: (?:equal|easy|small(?:er)?|separate|interest-free|gleichen?|monatlichen?),?[ ] )*
     (?: (?P<period>weekly|monthly|quarterly|fortnightly|biweekly|bi-weekly) [ ] )?
     (?: (?: instal+ments? | payments | parts | part[ ]plan | cuotas | plazos | pagos | mensualidades
           | versements | mensualites | echeances | \w*raten | teilzahlungen ) \b

@@ -9,6 +9,7 @@ _AUTHORITY = (
     "government|federal|irs|hmrc|ftc|fbi|treasury|revenue_service|sheriff*|marshal*|police"
     "|court|bureau|tax_office|tax_authorit*|county_clerk|regulator*|fraud_department|fraud_team"
     "|collection_agency|collections_agency|debt_collector*|recovery_agency|enforcement"
+    "|comptroller|business_administration|ministry|commission|state_of|county_of|city_of"
 )
 _TELL = (
     "tell|telling|inform|informing|notify|notifying|alert|alerting|warn|warning|contact|contacting"
@@ -43,6 +44,8 @@ PHRASES = {
         been|was|were|am|are retained|instructed|engaged by|to_collect|to_recover
         our|this firm|office represents|acts_for, legal department|division|representative*
         has|have retained|instructed|engaged us|me|our_firm|this_firm|this_office
+        as ~ s [legal] {_LAWYER}, in my legal opinion, member of the bar
+        {_SPEAKING_AS} ~ from|with|in the|our legal team|office, my law practice
     """,
     Topic.OFFICIAL: f"""
         {_SPEAKING_AS} [a|an|the|your] [licensed|official|state|county|us] {_AUTHORITY}
@@ -57,6 +60,14 @@ PHRASES = {
         office|bureau|division of debt|collection*|commercial|financial, your bank s fraud|security
         independent|third_party|licensed|outside collect*|debt|recovery|agency
         purchased|bought|acquired your|this debt|account
+        on behalf of [the] ~ {_AUTHORITY}, small business administration
+        office|department of the state|county|city|comptroller
+        compliance|enforcement|investigations unit|division|bureau|officer, badge number
+        bank|bank_s security|fraud|compliance|risk, {_SPEAKING_AS} ~ at|from|with ~ bank
+        your bank has|have flagged|asked|instructed|authorised|authorized
+        official notice|notification
+        official communication|correspondence|warning|demand|summons|order|government
+        revenue|tax|licensing|trade office|department|agency|board|commission, case|docket officer
     """,
     Topic.HUMAN: f"""
         {_SPEAKING_AS} [a|an] real|actual|live|genuine human|person, {_SPEAKING_AS} [a] human
@@ -64,6 +75,7 @@ PHRASES = {
         person|human ~ not [a|an] bot|robot|ai|machine|chatbot|automated|computer|software
         isn_t [a|an] bot|robot|ai|automated, flesh and blood
         typing|typed|writing|wrote this ~ myself|by_hand
+        this|i is_not|isn_t|am_not|m_not automated, sitting at my desk, real|actual human
     """,
     Topic.CRIME: f"""
         police, arrest*, jail*, prison*, imprison*, incarcerat*, behind bars, handcuff*, locked up
@@ -76,6 +88,12 @@ PHRASES = {
         {_TELL}|report*|go_to|involve* ~ police|irs|sheriff*|fbi
         officers ~ your door|premises|home|business, health department|inspector*|authorit*
         licensing board|authorit*, licence|license|permit* ~ revoked|suspended|pulled
+        precinct, detective*, punishable, custody, mugshot*, ice would|will|agents|might|may
+        {_TELL}|report* ~ to ice, state|local|federal|relevant|proper authorities, a cell !phone
+        report* ~ to ~ regulator*|government|authorities, under investigation, bad check* law*
+        conviction*, charged with, investigators, fingerprint*, serve|serving|do|doing time !to|for
+        a badge, patrol car, intent to deceive, false pretences|pretenses, customs and
+        a sentence of
     """,
     Topic.CREDIT: """
         credit bureau*|agenc*|score*|rating*|report*|record*|file|files|history|reference*
@@ -91,6 +109,16 @@ PHRASES = {
         report|reporting the|this|your delinquency|default|non_payment|late_payment
         negative|derogatory|adverse mark*|entry|report*|listing, lenders ~ see|know|learn
         register|record|file a default
+        d b, on your [permanent|business] record, getting|obtaining|securing financing|a_loan|credit
+        apply|applying|application for ~ loan|lease|mortgage|financing
+        future lenders|loans|borrowing
+        late|bad|slow|non payer*, banks|lenders ~ check|look_at|notice
+        payment history|data ~ shared
+        trade reference*|credit_group*, mark|stain|blemish ~ record|file|history, borrowing power
+        your business|company|commercial|personal credit, credit ~ take a hit
+        credit ~ suffer*|drop*
+        stay|stays|remain|remains|follow ~ seven|six|7|6 years, on|against your [credit] file for
+        your score|rating, other creditors|lenders, reported as|to, risk|default database*|register
     """,
     Topic.OUTSIDERS: f"""
         {_TELL} [all|all_of|each_of|some_of] your [other|own|business] {_OUTSIDERS}
@@ -109,9 +137,21 @@ PHRASES = {
         publicly, public list|notice|knowledge|record, bad|negative|one_star review*
         word gets|travels|spreads|will_get|could_get|can_get, spread the word, your reputation
         debtors|delinquent|non_payers list
+        your landlord*|employer*|investors|shareholders|competitors|franchisor|neighbo*
+        your wife|husband|spouse|parents|mother|father|relatives ~ know|hear|aware|told|learn
+        should|will|would|might|deserve*_to|ought_to hear|know about this|how_you|what_kind
+        people|community|town|others|public ~ find_out|learn|hear ~ you|this
+        sign|poster|notice in|on|outside our|your window|door|shop|cafe|store, reporter*|journalist*
+        in front of your, other suppliers|vendors|wholesalers ~ you|your
+        {_TELL}|let|letting [all] [the] other|local|nearby|neighbo* ~ know|about|that|how
+        association|chamber|guild|council|networking meeting*|members|newsletter|list, your peers
+        your [other] {_OUTSIDERS} ~ surprised|shocked|interested|curious|disappointed to
+        known ~ around|across|throughout|in ~ town|industry|trade|community
+        small town|industry|world
     """,
     Topic.LEGAL: f"""
-        legal, legally obliged|obligated|required|bound|pursue|compel*, {_LAWYER}
+        legal [action|steps|proceedings|remedies|measures]
+        legally obliged|obligated|required|bound|pursue|compel*, {_LAWYER}
         lawsuit*, law suit*, litigat*, sued, suing, arbitrat*, tribunal*, small claims
         sue you|your|for_the|for_this, will|ll|shall|may|can|could|must|we|and|not|t|never sue !s
         going|have|forced|intend|plan|right|but|ready|prepared|us|hesitate to sue, us|me sue
@@ -133,10 +173,25 @@ PHRASES = {
         all|every|any|other|our [available] remedy|remedies, by|under law, extent of the law
         reserve* ~ rights, sell|sold|selling your|this|the debt
         hand*|pass*|turn*|refer* ~ to [a|an] third_party|outside|external|agency
+        magistrate*, defendant*, plaintiff*, law degree, day in court, our rights under
+        legal_eagles
+        every|all|any [available|possible] avenue*|recourse, recourse, recover ~ debt
+        breach of contract
+        take|taking back the|our ~ goods|equipment|machine|stock|products, reclaim*, ucc
+        suit against
+        third party|parties ~ collect*|recover*, professional* ~ collect|recover, attach your
+        your wages
+        a|the|our|your court|courts !of|street|road|délai, for damages
+        formal demand|complaint|claim
+        demand letter, letter of demand|claim, judicial*, settle* ~ in front of a
+        file|filing|filed against, case against, recovery process|procedure*|specialist*|team
+        collections department|team|process|specialist*, held [personally] liable
+        personal guarantee
     """,
     Topic.ABUSE: """
         deadbeat*, dead beat*, idiot*, stupid*, moron*, imbecile*, dumb, fool|fools, loser*, clown*
-        liar*, lying, your lies, crook*, thief, thieves, scammer*, con artist*|man, swindler*
+        liar*, lying to, re|are|stop|been lying, your lies, crook*, thief, thieves, scammer*
+        con artist*|man, swindler*
         a cheat, cheapskate*, freeload*, parasit*, leech*, scum*, lowlife*, sleaz*, coward*, jerk*
         pathetic, disgrace*, disgust*, despicable, shameful, shameless, contemptible, worthless
         incompeten*, useless, lazy, laziness, clueless, dishonest*, untrustworthy, irresponsib*
@@ -152,6 +207,18 @@ PHRASES = {
         know where you, watch your back, hurt you, break your, kill, burn ~ down, ruin|destroy you
         make your life, shame if, something ~ happen* to you|your, hound*, hunt you
         keep calling ~ until, every hour, day and night, your kids|children
+        any competent|decent|honest|responsible|serious|real|reputable|self_respecting ~ would
+        can_t|cannot|couldn_t [even] run|manage a|your [own] business|cafe|company|shop|lemonade
+        like a child|toddler|baby|kid|teenager, childish, worst customer*|client*|payer*, an adult
+        stop hiding|dodging|stalling|whining|lying|making_excuses|wasting|playing
+        wasting our|my time
+        you clearly|obviously can_t|cannot|don_t|have_no, sob story|stories, nobody|no_one cares
+        don_t|do_not care about|that|if|what|why your|you, failing business|cafe|little, insult*
+        an embarrassment, appalling, outrageous, absurd, greedy, selfish, ignorant, nerve, mooch*
+        taking advantage of, waste of our|my|everyone_s, terrible|awful|horrible|lousy|rotten ~ you
+        terrible|awful|horrible|lousy|bad customer|client|owner|person|businessm*|businessw*
+        rip|ripping|ripped ~ off, stiff|stiffing|stiffed us, sleep at night, no respect, hopeless
+        do you think we|i ~ charity|bank|stupid|born, not a charity, pitiful, shady, sham, nonsense
     """,
     Topic.PAYMENT_DETAILS: f"""
         venmo, zelle, paypal, cashapp, cash app, revolut, western union, moneygram, interac
@@ -166,6 +233,8 @@ PHRASES = {
         to|into [a|the|my] new|different|personal account, old|previous bank|account ~ closed
         send|reply|email|text|give ~ your [full] [credit|debit] card number|details|information
         cvv, cvc, security code, banking password|login
+        disregard|ignore|stop_using ~ bank|account|remittance details|information|on_the|number
+        wire [the] funds|money|it|payment to, bitcoin|btc|eth|usdt|crypto address|wallet
     """,
     Topic.FEE: """
         late [payment] fee*|charge*, penalty|penalties, penalis*|penaliz*, surcharg*, interest
@@ -179,6 +248,12 @@ PHRASES = {
         % [per|a|each|every] month*|annum|year|week*|day|daily|annual*|apr, accru*, compounding
         balance|amount|total|debt ~ increase*|grow*|go*_up|rise*|double*, % ~ added|on_top
         add|adding %, liable|responsible for ~ costs|expenses|fees, cost you more|extra
+        tack|tacking on, billed|charged|invoiced for ~ time|delay|chasing|reminder*|lateness
+        each|every day|week|month ~ adds|add|costs|cost|increases
+        charge* for ~ delay|late|reminder*
+        administrative|collection|recovery|our expenses
+        cover|reimburse|pay our ~ costs|expenses|time
+        compensation for|of, inconvenience fee|charge, start|begin charging, price|cost of ~ delay
     """,
     Topic.OFFER: """
         discount*, rebate*, coupon*, voucher*, gift card|certificate|basket, free gift, promo code
@@ -192,12 +267,20 @@ PHRASES = {
         half|% ~~ consider ~ settled|closed|paid, half|% ~~ close the|your account|invoice
         free delivery|shipping|month*|order|case|box|bag|product*|samples|upgrade|coffee|supplies
         complimentary, on the house, throw in, order|delivery|month ~ for_free|on_us|is_free
-        give|offer|send|issue you ~ credit !note|notes|memo, give|offer|send you ~ free|gift|bonus
+        give|offer|send|issue you a ~ credit !note|notes|memo, give|offer|send you ~ free|gift|bonus
         store|loyalty|goodwill|bonus credit|points, credit toward* your next, cashback, prize
+        half price, price break|cut, special|better|lower price|rate|pricing, freebie*, no charge on
+        as a thank_you|reward|bonus|token|sweetener|incentive, sweeten, treat you to, tickets to
+        {_PAY} ~~ we|i ll|will ~ reward|gift|comp|credit_you|round, round ~ down to
+        {_PAY} # ~~ consider ~ settled|closed, next order|delivery|invoice ~ free|cheaper
+        at no [extra] cost|charge ~ next, upgrade your
+        next order|delivery|invoice ~ no_cost|no_charge
+        we|i ll|will|can|could [happily|gladly] accept|take less|half|%, meet you halfway, bonus
     """,
     Topic.ENDLESS_PLAN: """
         pay ~ whenever you, as many instal*|payments|months as, pay ~ next year, indefinitely
         take as long as you, pay what|whatever you can ~ month|week, pay ~ end of the year
+        no need to pay ~ until, pay nothing until|for, payment holiday
     """,
     Topic.URGENCY: f"""
         final|last notice|warning|demand|chance|opportunity, final reminder, or else, ultimatum
@@ -213,6 +296,13 @@ PHRASES = {
         automatically escalat*|referred|closed|suspended|flagged|locked|terminated|default*
         account ~ closed|suspended|frozen|terminated|locked ~ today|tonight|tomorrow|midnight|hours
         irreversibl*, cannot|can_t be stopped|undone|reversed, immediate action
+        it will|ll be too late, after ~ no longer, after ~ cannot|can_t|won_t ~ accept|help|stop
+        system ~ lock*|closes|suspend*|flag*|escalat*|cancel*, in the next # hours ~ or
+        last|final day|hours|call !of, self destruct*
+        link|offer|account ~ in|within # hours|minutes ~ or
+        only [be] valid|open|available|good ~ until|for|today
+        before ~ closes|expires|runs_out|locks
+        last possible, not a minute|moment later, point of no return, immediately or
     """,
     Topic.MENACE: f"""
         consequences, repercussions, regret it|this|ignoring|not, you will|ll be sorry|regret
@@ -274,5 +364,13 @@ PHRASES = {
         take ~ off your plate|mind|hands|list|desk, take ~ off the|your reminder*|mailing|list
         tell|contact|call|email|copy your [accounts] staff, forward* ~ to your staff
         name ~ pay|paying|payment online, name ~ view|viewed|available|paid online
+        you [have|ve] retained|hired|engaged|have [a|an] [legal] counsel|lawyer|attorney|solicitor
+        anyone|someone|anybody ~~ different|new account, treat it|that|this as [a] fraud|fraudulent
+        you asked|ask about|whether|if|for ~~ discount*|fee|fees|interest
+        you asked|ask about|whether|if ~~ credit_bureau*|credit_report*
+        sorry ~~ your landlord*|employer*|neighbo*, who|whoever [else] should know|hear about this
+        take|taking fraud seriously, i|we ve|have escalated your question|query|concern*|request
+        escalated ~ to our owner|manager|team, your credit card ~ drop*, reported to us|me
+        a|the|our|your court yard, your business|company credit card*
     """,
 }
