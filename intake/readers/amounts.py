@@ -1,6 +1,7 @@
 """Amounts as people and programs write them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ _SIGNS = {
     **{"NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "R$": "BRL", "MX$": "MXN", "NT$": "TWD"},
     **{"₹": "INR", "₩": "KRW", "₪": "ILS", "₺": "TRY", "₱": "PHP", "₦": "NGN", "฿": "THB"},
     **{"₫": "VND", "₴": "UAH", "ZŁ": "PLN", "KČ": "CZK", "FT": "HUF", "R": "ZAR", "RM": "MYR"},
-    **{"円": "JPY", "￥": "JPY CNY", "元": "CNY"},
+    **{"円": "JPY", "元": "CNY"},
 }
 _PLAIN = {
     ".": re.compile(r"-?[0-9]{1,18}(?:\.[0-9]+)?"),
@@ -39,6 +40,8 @@ _PLAIN = {
 _PARTS = re.compile(
     r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,'’ ]*\d)?)(?:[.,]-{1,2}|\.(?!\S))?(\D*)"
 )
+# From 1E+11 on, spreadsheets write this form in place of digits that they have dropped.
+_EXPONENT = re.compile(r"-?\d(?:[.,]\d{1,20})?e(?:\+?(?:0?\d|10)|-\d\d?)", re.IGNORECASE)
 _GROUPED = re.compile(r"\d*|[1-9]\d{0,2}(\D)(?:\d{2,3}\1)*\d{3}")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SIDE = re.compile(r"(?<![A-Z])(CR|DR)(?![A-Z])\.?")
@@ -46,9 +49,10 @@ _MINUSES = str.maketrans("−–—‒‐", "-----")
 _SHAPE = str.maketrans("12345678", "99999999")
 
 
+@lru_cache(maxsize=1024)
 def currency_named(text: str, home: str) -> str | None:
     """The currency that a code or sign stands for, to a merchant whose own is `home`."""
-    name = text.upper().replace(" ", "").rstrip(".")
+    name = unicodedata.normalize("NFKC", text).upper().replace(" ", "").rstrip(".")
     if name in _SIGNS:
         currencies = _SIGNS[name].split()
         found = home if home in currencies else currencies[0]
@@ -63,12 +67,20 @@ class Amount:
     sign: str = ""  # the currency sign or code written beside it
 
 
+def plain_amount(text: str, decimal_mark: str) -> Decimal | None:
+    """The quick way, for bare digits; None where `parse_amount` is needed."""
+    if _PLAIN[decimal_mark].fullmatch(text) or isinstance(text, NumberCell):
+        return Decimal(text.replace(",", "."))
+    return None
+
+
 def parse_amount(text: str, decimal_mark: str) -> Amount:
-    if isinstance(text, NumberCell):
-        return Amount(Decimal(text))
-    if _PLAIN[decimal_mark].fullmatch(text):
-        return Amount(Decimal(text.replace(",", ".")))
-    written = clean(text).translate(_MINUSES).removeprefix("'").removeprefix("=").strip('"')
+    if (plain := plain_amount(text, decimal_mark)) is not None:
+        return Amount(plain)
+    written = clean(unicodedata.normalize("NFKC", text)).translate(_MINUSES)
+    written = written.removeprefix("'").removeprefix("=").strip('"')
+    if _EXPONENT.fullmatch(written):
+        return Amount(Decimal(written.replace(",", ".")))
     parts = _PARTS.fullmatch(written)
     if parts is None:
         # Accounting formats show zero as a dash.
@@ -118,7 +130,9 @@ def choose_decimal_mark(
     cells: Iterable[str], *, separator: str, options: ReadOptions
 ) -> tuple[str, str | None]:
     """One mark for the whole file, and a note if no amount in it settles the choice."""
-    shapes = Counter(cell.translate(_SHAPE) for cell in cells if type(cell) is str)
+    # Amounts that differ only in their digits are judged once.
+    texts = "\0".join([cell for cell in cells if type(cell) is str])
+    shapes = Counter(texts.translate(_SHAPE).split("\0"))
     votes: Counter[str] = Counter()
     unsettled: set[str] = set()
     for shape, count in shapes.items():

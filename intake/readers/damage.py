@@ -18,20 +18,23 @@ def damage_to(table: Table, columns: Columns) -> Iterator[tuple[int, Row, str]]:
         return
     held: tuple[int, Row] | None = None
     above: tuple[int, Row] = (table.header_row, table.headers)
-    width = len(table.headers)
     for numbered in table.body():
         if held:
-            yield *held, _overflow(table, held[1]) if len(held[1]) > width else ""
+            yield *held, _misshapen(table, held[1])
             above = held
         held = numbered
     if held:
-        yield *held, _overflow(table, held[1]) or _ending(table, columns, above, held)
+        yield *held, _misshapen(table, held[1]) or _ending(table, columns, above, held)
 
 
-def _overflow(table: Table, row: Row) -> str:
-    extra = [cell for cell in row[len(table.headers) :] if cell]
-    if not extra:
+def _misshapen(table: Table, row: Row) -> str:
+    width = len(table.headers)
+    # Left alone, a whole row in its first cell would pass for a heading.
+    if not any(row[1:]) and max(map(row[0].count, ",;\t|")) >= max(width - 1, 3):
+        return f"{quoted(row[0])} is a whole row in one cell"
+    if not any(row[width:]):
         return ""
+    extra = [cell for cell in row[width:] if cell]
     return (
         f"it has more cells than the header, ending in {quoted(extra[-1])}; "
         f"a value with {table.sheet.separator!r} in it needs quotation marks"
@@ -53,9 +56,19 @@ def _ending(table: Table, columns: Columns, above: tuple[int, Row], last: tuple[
         is_a_start = is_unended and number == above[0] + 1 and above[1][0] and " " not in row[0]
         if len(row) > 1 or is_a_start:
             return f"{CUT_OFF}: it has {len(row)} of {width} cells, ending in {quoted(row[-1])}"
-    ends_in_amount = len(row) - 1 in (columns.fields.get(f) for f in ("outstanding", "gross"))
-    if is_unended and ends_in_amount and not _CENTS.search(row[-1]):
-        amounts = [other[-1] for other in earlier if len(other) == len(row) and other[-1]]
-        if len(amounts) > 2 and all(map(_CENTS.search, amounts)):
-            return f"{CUT_OFF}: {quoted(row[-1])} lacks the cents that the other amounts have"
+    field = next((f for f, at in columns.fields.items() if at == len(row) - 1), "")
+    column = [other[-1] for other in earlier if len(other) == len(row)]
+    if is_unended and len(column) > 2 and _is_unfinished(field, row[-1], column):
+        return f"{CUT_OFF}: its last cell, {quoted(row[-1])}, is shorter than those above it"
     return ""
+
+
+def _is_unfinished(field: str, cell: str, above: list[str]) -> bool:
+    if field in ("outstanding", "gross", "line_amount"):
+        amounts = list(filter(None, above))
+        return bool(amounts) and not _CENTS.search(cell) and all(map(_CENTS.search, amounts))
+    if field == "currency":
+        return not cell and all(above)
+    if field in ("customer", "status") and cell and cell not in above:
+        return any(re.match(re.escape(cell) + "[a-z]", other) for other in above)
+    return False

@@ -6,8 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from sys import intern
 
-from intake.readers.sheets import Row, Sheet, check_size
+from intake.readers.sheets import MAX_COLUMNS, MAX_ROWS, Row, Sheet, check_size
 from intake.readers.values import UnreadableFile
 
 _SEPARATORS = ",;\t|"
@@ -28,11 +29,13 @@ def read_delimited(text: str) -> Sheet:
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
 
     def rows() -> Iterator[Row]:
-        return (list(map(str.strip, row)) for row in _parse(lines(), separator))
+        # Interned, because names, dates and currencies repeat on most rows.
+        return (list(map(intern, map(str.strip, row))) for row in _parse(lines(), separator))
 
-    last, is_closed = _survey(lines(), separator)
+    filled, last, is_closed = _survey(lines(), separator)
     return Sheet(
         rows,
+        height=filled,
         separator=separator,
         unended_row=None if text.endswith(("\n", "\r")) else last,
         unclosed_row=None if is_closed else last,
@@ -43,20 +46,21 @@ def _parse(lines: Iterable[str], separator: str) -> Iterator[Row]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
 
 
-def _survey(lines: Iterable[str], separator: str) -> tuple[int, bool]:
-    """The number of the last row, and whether its quotation marks are closed."""
+def _survey(lines: Iterable[str], separator: str) -> tuple[int, int, bool]:
+    """How many rows are not empty, the last row's number, and whether its quotes are closed."""
     count = filled = 0
     row: Row = []
     try:
         for row in _parse(chain(lines, [_END]), separator):
             count += 1
             filled += any(row)
-            check_size(rows=filled, columns=len(row))
+            if filled > MAX_ROWS or len(row) > MAX_COLUMNS:
+                check_size(rows=filled, columns=len(row))
     except csv.Error:
         raise UnreadableFile(
             f"row {count + 1} has a cell too long to be real; a quotation mark may be left open."
         ) from None
-    return (count - 1, True) if row == [_END] else (count, False)
+    return (filled - 1, count - 1, True) if row == [_END] else (filled, count, False)
 
 
 def _find_separator(start: str) -> str:

@@ -13,7 +13,7 @@ _BETWEEN = re.compile(r"[;,|]| (?:/|&|and|or) ")
 _NO_ADDRESS = frozenset({"", "-", "--", "n/a", "na", "none", "null", "false"})
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=65_536)
 def split_emails(cell: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The good addresses, in lower case, and the pieces that are not addresses."""
     text = clean(cell)

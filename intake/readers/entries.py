@@ -4,9 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from compliance.money import BadAmount, Money
-from intake.readers.amounts import currency_named, parse_amount
+from intake.readers.amounts import currency_named, parse_amount, plain_amount
 from intake.readers.buckets import UNKNOWN_AGE
 from intake.readers.conventions import ASSUMED_TERMS, Conventions, is_from_stripe
 from intake.readers.dates import due_by_terms, looks_like_date, parse_date
@@ -36,7 +37,7 @@ class Figures:
     written: Decimal  # as the file's own total counts it
     open: Decimal
     gross: Decimal | None
-    aged: list[Decimal]
+    aged: tuple[Decimal, ...] = ()
 
 
 class EntryReader:
@@ -58,7 +59,7 @@ class EntryReader:
 
     def status(self, cells: Cells) -> Status:
         status = status_of(cells.status, cells.payment_status)
-        if status in (Status.DRAFT, Status.VOID):
+        if not (cells.settled_on or cells.paid_on) or status in (Status.DRAFT, Status.VOID):
             return status
         if cells.settled_on and looks_like_date(cells.settled_on):
             return Status.PAID
@@ -75,10 +76,7 @@ class EntryReader:
         outstanding = self._amount("outstanding", cells.outstanding, signs)
         gross = self._amount("gross", cells.gross, signs)
         paid = self._amount("paid", cells.paid, signs) if cells.paid else None
-        aged = [
-            self._amount(bucket.label, cell, signs) or _ZERO
-            for bucket, cell in zip(self.buckets, line.aged, strict=True)
-        ]
+        aged = self._aged(line, signs) if self.buckets else ()
         if self.sums_lines:
             gross = self._amount("line_amount", cells.line_amount, signs)
             if gross is not None and self._adds_tax:
@@ -104,7 +102,11 @@ class EntryReader:
             self._use_own_currency(cells, figures)
         return figures
 
-    def _is_row_total(self, gross: Decimal | None, aged: list[Decimal]) -> bool:
+    def _aged(self, line: Line, signs: set[str]) -> tuple[Decimal, ...]:
+        cells = zip(self.buckets, line.aged, strict=True)
+        return tuple(self._amount(bucket.label, cell, signs) or _ZERO for bucket, cell in cells)
+
+    def _is_row_total(self, gross: Decimal | None, aged: tuple[Decimal, ...]) -> bool:
         """On an invoice's row "Total" may be its gross; on a summary's it sums the buckets."""
         is_detail = self.columns.any_of("number", "due", "issued")
         return gross is not None and (not is_detail or not any(aged) or gross == sum(aged))
@@ -128,6 +130,8 @@ class EntryReader:
     def _amount(self, field: str, cell: str, signs: set[str]) -> Decimal | None:
         if not cell:
             return None
+        if (plain := plain_amount(cell, self._mark)) is not None:
+            return plain
         try:
             amount = parse_amount(cell, self._mark)
         except BadCell as error:
@@ -145,10 +149,10 @@ class EntryReader:
             if named is None:
                 raise BadCell(f"{quoted(cell)} is not a currency such as USD or EUR")
             currency = named
-        found = {currency_named(sign, currency) for sign in signs}
         # Pesos and others are written with "$" too.
-        if cell and (signs == {"$"} or not signs):
+        if cell and (not signs or signs == {"$"}):
             return currency
+        found = {currency_named(sign, currency) for sign in signs}
         if len(found) > 1 or None in found or (cell and found != {currency}):
             named_here = " and ".join(map(quoted, filter(None, [cell, *sorted(signs)])))
             raise BadCell(f"the currency is unclear: {named_here}")
@@ -158,7 +162,7 @@ class EntryReader:
         """A summary's row: one item for each bucket that is not zero."""
         _check_payer(payer)
         currency = figures.currency
-        amounts = figures.aged or [figures.open]
+        amounts = figures.aged or (figures.open,)
         parts = [_money(amount, currency) for amount in amounts]
         total, aged = _money(figures.open, currency), _money(sum(amounts, _ZERO), currency)
         if total and abs(total.minor - aged.minor) > 1:
@@ -191,6 +195,9 @@ class EntryReader:
         if kind in _CREDITS and not self.sums_lines:
             owed, gross = -abs(owed), gross and -abs(gross)
         outstanding = _money(owed, figures.currency)
+        billed: Money | None = outstanding
+        if gross != owed:
+            billed = None if gross is None else _money(gross, figures.currency)
         try:
             issued = self._date("invoice date", cells.issued)
             due = self._due(line, issued, is_needed=owed > 0 and kind is Type.INVOICE)
@@ -205,7 +212,7 @@ class EntryReader:
             payer.id,
             payer.job,
             number,
-            None if gross is None else _money(gross, figures.currency),
+            billed,
             issued,
             due,
             None,
@@ -253,6 +260,7 @@ class EntryReader:
         return good
 
 
+@lru_cache(maxsize=65_536)
 def _check_payer(payer: Payer) -> None:
     if not payer.name:
         raise BadCell("the customer is empty")

@@ -30,13 +30,8 @@ class Table:
 
     def body(self) -> Iterator[tuple[int, Row]]:
         """The rows below the header that are not empty, each with its number."""
-        count = 0
-        for number, row in islice(enumerate(self.sheet.rows(), 1), self.header_row, None):
-            if any(row):
-                count += 1
-                if count > MAX_ROWS:
-                    raise too_many_rows()
-                yield number, row
+        below = islice(enumerate(self.sheet.rows(), 1), self.header_row, None)
+        return (numbered for numbered in below if any(numbered[1]))
 
     def header_at(self, column: int) -> str:
         return clean(self.headers[column]) or _column_name(column)
@@ -84,6 +79,8 @@ def find_table(sheet: Sheet, vocabularies: list[Vocabulary], options: ReadOption
         range(min(len(rows), HEADER_SEARCH_ROWS)),
         key=lambda index: _likeness(rows[index], vocabularies, options),
     )
+    if sheet.height - at - 1 > MAX_ROWS:
+        raise too_many_rows()
     return Table(sheet, rows[:at], top[at][0], rows[at], rows[at + 1 :])
 
 

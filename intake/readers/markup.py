@@ -13,6 +13,7 @@ from intake.readers.values import UnreadableFile
 
 _NAMESPACE = "urn:schemas-microsoft-com:office:spreadsheet"
 _SS = f"{{{_NAMESPACE}}}"
+_NUMBER = re.compile(r"-?\d{1,20}(\.\d+)?([eE][-+]?\d\d?)?")
 _DECLARATION = re.compile(r"\s*(<\?xml\s[^>]*>)?")
 
 
@@ -29,7 +30,7 @@ def read_markup(text: str) -> list[Sheet]:
     page.close()
     if page.open_tables > 0:
         raise UnreadableFile("the HTML table is cut off before its end. Export it again.")
-    return [Sheet(page.rows.__iter__)]
+    return [Sheet(page.rows.__iter__, len(page.rows))]
 
 
 def _worksheets(text: str) -> Iterator[Sheet]:
@@ -43,7 +44,7 @@ def _worksheets(text: str) -> Iterator[Sheet]:
             rows.append(_xml_row(element))
             element.clear()
         elif element.tag == f"{_SS}Worksheet":
-            yield Sheet(rows.__iter__, name=element.get(f"{_SS}Name", ""))
+            yield Sheet(rows.__iter__, len(rows), name=element.get(f"{_SS}Name", ""))
             rows = []
 
 
@@ -64,10 +65,7 @@ def _xml_value(data: Element | None) -> str:
     text = "".join(data.itertext()).strip()
     if data.get(f"{_SS}Type") != "Number" or text.isdigit():
         return text
-    try:
-        return NumberCell.of(float(text))
-    except ValueError:
-        return text
+    return NumberCell.of(float(text)) if _NUMBER.fullmatch(text) else text
 
 
 class _HtmlTables(HTMLParser):

@@ -18,8 +18,8 @@ from intake.readers.values import AgeBucket, Problem
 _TOTAL = re.compile(
     r"((grand|report|overall|sub) ?)?(totals?|sum|summe|gesamt(summe|betrag)?|totaux|suma|totaal)"
     r"( (general|due|owed|owing|open|outstanding|overdue|unpaid|balance|amount|all|offen|du|ttc|ar"
-    r"|a r|pendiente|invoices|aged|accounts|receivables?|debtors|in|to|collect|\d+ invoices))*"
-    r"|zwischensumme|sous total|aged receivables?"
+    r"|a r|pendiente|invoices|aged|accounts|receivables?|debtors|in|to|us|still|customers"
+    r"|collect|\d+ invoices))*|zwischensumme|sous total|aged receivables?"
 )
 _TOTAL_OF = re.compile(
     r"(?:sub ?)?(?:totals?|summe|gesamt)(:? (?:for|fur|pour|de|para) | - |:? )(.+)"
@@ -28,7 +28,9 @@ _OF_TOTAL = re.compile(r"(.+?)(?: -)? (?:sub ?)?total:?")
 _NO_CUSTOMER = re.compile(
     r"(\d+ )?(aged |accounts |trade )?(receivables?|debtors)( a r)?|customers?|invoices|overdue"
 )
-_REMARK = re.compile(r"(percent(age)?|%) of total|percentage|average|count")
+_REMARK = re.compile(
+    r"(percent(age)?|%) of total|percentage|average|count|turnover:?|credit limit.{0,4}"
+)
 _COUNTED_GROUP = re.compile(r"(.+) \(\d+\)")
 _ACCOUNT_BLOCK = re.compile(r"a/c ?:", re.IGNORECASE)
 _BLOCK_FIELDS = re.compile(
@@ -123,15 +125,13 @@ class _Walk:
         self.titles = {fold(" ".join(filter(None, row))) for row in self.table.titles}
 
     def read(self) -> Outline:
-        first_header = fold(next(filter(None, self.table.headers)))
-        headers = list(map(fold, filter(None, self.table.headers)))
+        headers = list(map(str.lower, filter(None, self.table.headers)))
         for number, row, damage in damage_to(self.table, self.columns):
             label = next(filter(None, row))
-            if label[:1].lower() == first_header[:1] and fold(label) == first_header:  # noqa: SIM102
-                if list(map(fold, filter(None, row))) == headers:
-                    continue
+            if label.lower() == headers[0] and list(map(str.lower, filter(None, row))) == headers:
+                continue
             padded = row + [""] * (max(self.width - len(row), 0) + 1)
-            aged = tuple([padded[column] for column in self.bucket_columns])
+            aged = tuple(map(padded.__getitem__, self.bucket_columns))
             cells = Cells._make(self.pick(padded))
             line = Line(number, cells, aged, hash(tuple(filter(None, row))), damage=damage)
             if _ACCOUNT_BLOCK.match(label):
@@ -139,13 +139,22 @@ class _Walk:
             elif bool(cells.number) + bool(cells.due) + bool(cells.issued) > 1:
                 self._add(line, row, label)
             else:
-                self._sort(line, row, label)
+                self._sort(line, row)
         self._finish()
         return self.outline
 
-    def _sort(self, line: Line, row: Row, label: str) -> None:
+    def _sort(self, line: Line, row: Row) -> None:
         """For rows with too few dates and numbers to be plainly a debt."""
-        cells, name = line.cells, clean(label)
+        cells, filled = line.cells, list(filter(None, row))
+        figures = [
+            cells.currency,
+            *(c for c in line.amounts if looks_like_amount(c.rstrip("%") or "0")),
+        ]
+        label = next((cell for cell in filled if cell not in figures), filled[0])
+        name = clean(label)
+        is_unit_row = not (self.lines or cells.customer or re.search(r"\d", "".join(row)))
+        if is_unit_row and any(line.amounts) and len(filled) > 1:
+            return
         marks = [cell for cell in (cells.number, cells.due, cells.issued) if cell and cell != label]
         is_dated = any(map(looks_like_date, filter(None, (cells.due, cells.issued))))
         is_debt = is_dated or bool(marks) or bool(cells.customer and cells.customer != label)
@@ -156,7 +165,7 @@ class _Walk:
             not is_dated and _is_total(name) and (has_amounts or name.lower() != "aged receivables")
         ):
             self._total(line, name)
-        elif _REMARK.fullmatch(fold(name)) or fold(" ".join(filter(None, row))) in self.titles:
+        elif _REMARK.fullmatch(fold(name)) or fold(" ".join(filled)) in self.titles:
             return
         elif is_debt and (has_amounts or marks or self.is_summary):
             self._add(line, row, label)
@@ -171,6 +180,11 @@ class _Walk:
             self._add(line, row, label)
         elif counted := _COUNTED_GROUP.fullmatch(name):
             self._open(counted[1])
+        elif is_bucket_label(name):
+            self._open(name)
+        elif _TOTAL_OF.fullmatch(fold(name)) and not re.search("[-(]", "".join(line.amounts)):
+            # A total in unusual words, unless it fails to tie: then it is a problem.
+            self._total(line, "")
         elif "customer" not in self.columns and not cells.type and self._is_margin(row, label):
             self._open(name)
             self.awaiting_lines = line

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from intake.readers.headers import Columns
 from intake.readers.outline import Outline
-from intake.readers.text import clean, fold, has_lost_digits, identifier
+from intake.readers.text import clean, fold, has_lost_digits, identifier, quoted
 
 # "Parent:Child" or "Parent : Child", but neither "Studio 3:16" nor "Re: Store".
 _LEVEL = re.compile(r" : |(?<=[^\d ]):(?=[^ /])|(?<=\d):(?=[^\d /])|(?<=\d{3}):(?=\d)")
@@ -50,6 +50,8 @@ def find_payers(outline: Outline, columns: Columns) -> tuple[list[Payer], list[s
         if payer.id and payer.name:
             names[payer.id][payer.name] += counts[key]
     usual = {id_: spellings.most_common(1)[0][0] for id_, spellings in names.items()}
+    if nameless := {payer.id for payer in payers.values() if payer.id} - usual.keys():
+        notes.append(f"Customers with no name go by their id, such as {quoted(min(nameless))}.")
     ids: dict[str, str] = {}
     for id_, spellings in names.items():
         ids |= {name: "" if name in ids else id_ for name in spellings}

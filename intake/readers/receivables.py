@@ -44,8 +44,13 @@ def read_receivables(columns: Columns, titles: Titles, options: ReadOptions) -> 
     reader = EntryReader(columns, buckets, conventions)
 
     reading = _Reading(reader, is_summary)
-    tallies = [reading.take(line, payer) for line, payer in zip(outline.lines, payers, strict=True)]
-    outline.lines.clear()
+    # Each line is let go once it is read, so that its memory serves for the item.
+    outline.lines.reverse()
+    tallies = []
+    for payer in payers:
+        tally = reading.take(outline.lines.pop(), payer)
+        if outline.totals:
+            tallies.append(tally)
     check = check_totals(outline.totals, tallies, reader)
     repeats = reading.repeats
     if check.counts_repeats and not is_summary:
@@ -88,13 +93,11 @@ class _Reading:
             remark = _LEFT_OUT.get(type_of(line.cells.type))
             if status is Status.DRAFT:
                 remark = "Drafts were left out"
-            is_further_line = number and number == self._last_number
-            self._last_number = number
+            previous, self._last_number = self._last_number, number
+            # Some exports give an invoice's totals on its first line only.
+            if number and number == previous and self._lacks_totals(line):
+                return Tally(self.reader.conventions.currency, Decimal(0))
             is_needed = not (remark or status in (Status.PAID, Status.VOID))
-            if is_further_line and not (line.cells.outstanding or line.cells.gross or line.aged):
-                is_needed = is_needed and self.reader.sums_lines
-                if not self.reader.sums_lines:
-                    return Tally(self.reader.conventions.currency, Decimal(0))
             figures = self._figures(line, is_needed=is_needed)
             tally = Tally(figures.currency, figures.written)
             if remark:
@@ -108,13 +111,17 @@ class _Reading:
             self.problems.append(Problem(line.row, str(error), name, id_, number[:MAX_NUMBER]))
         return tally
 
+    def _lacks_totals(self, line: Line) -> bool:
+        cells = line.cells
+        return not (self.reader.sums_lines or cells.outstanding or cells.gross or any(line.aged))
+
     def _figures(self, line: Line, *, is_needed: bool) -> Figures:
         try:
             return self.reader.figures(line)
         except BadCell:
             if is_needed:
                 raise
-            return Figures(self.reader.conventions.currency, Decimal(0), Decimal(0), None, [])
+            return Figures(self.reader.conventions.currency, Decimal(0), Decimal(0), None)
 
     def _take_balances(self, line: Line, payer: Payer, figures: Figures, tally: Tally) -> None:
         tally.written = tally.written or sum(figures.aged, Decimal(0))
@@ -131,7 +138,7 @@ class _Reading:
         if self.repeats.add(
             item, fingerprint=line.fingerprint, is_invoice=is_invoice, is_void=is_void
         ):
-            tally.owed = item.outstanding.decimal
+            tally.owed = item.outstanding
         else:
             tally.is_repeat = not is_void
         if status is Status.UNKNOWN and line.cells.status and item.outstanding:

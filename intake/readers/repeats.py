@@ -63,7 +63,8 @@ class Repeats:
                 due=first.due or item.due,
             )
             return True
-        if not is_alike or (first.outstanding, first.gross) != (item.outstanding, item.gross):
+        is_alike &= first.gross == item.gross or first.gross is None or item.gross is None
+        if not is_alike or first.outstanding != item.outstanding:
             raise BadCell(
                 f"invoice {quoted(item.number)} is also in row {first.row} with other figures: "
                 f"{_figures(first)} there, {_figures(item)} here"

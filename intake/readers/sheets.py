@@ -29,6 +29,7 @@ class Sheet:
     """Cells are stripped text and dates are ISO. Empty rows are kept, so that numbering holds."""
 
     rows: Callable[[], Iterator[Row]]  # each call starts again from row 1
+    height: int  # no fewer than the rows that are not empty
     name: str = ""
     separator: str = ""  # of a text file
     unended_row: int | None = None  # the last row, if no line break follows it

@@ -99,7 +99,8 @@ def match_fields(
             if name in fields or at in fields.values():
                 continue
             text = f"{header_words(named[at])} {'¤' if currency_in(named[at]) else ''}".strip()
-            if re.search(field.pattern, text) and _fits(field, at, sample):
+            is_filled = not sample or any(row[at] for row in sample if at < len(row))
+            if re.search(field.pattern, text) and is_filled and _fits(field, at, sample):
                 fields[name] = at
     return fields
 

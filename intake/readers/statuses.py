@@ -1,13 +1,13 @@
 """What the words in a status or type column mean."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 
 from intake.readers.text import words
 
 
-class Status(Enum):
+class Status(IntEnum):
     """Where two columns differ, the earlier of these wins."""
 
     DRAFT = auto()
@@ -18,7 +18,7 @@ class Status(Enum):
     UNKNOWN = auto()
 
 
-class Type(Enum):
+class Type(IntEnum):
     INVOICE = auto()
     CREDIT_NOTE = auto()
     PAYMENT = auto()

@@ -10,7 +10,8 @@ _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 # Joiners stay: they are part of the spelling in Persian and Indic scripts.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(\d.*)|(\d+)\.0""")
-_SCIENTIFIC = re.compile(r"\d[.,]\d+e\+?\d+|\de\+\d+", re.IGNORECASE)
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[ ,]\d{3})+")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -40,13 +41,19 @@ def words(text: str) -> str:
 def identifier(text: str) -> str:
     """A number or id, without the wrapping that spreadsheets put on it."""
     text = clean(text)
+    if "+" in text and _SCIENTIFIC.fullmatch(text):
+        mantissa, _, power = text.lower().partition("e")
+        digits = re.sub(r"\D", "", mantissa)
+        return digits if len(power) < 4 and len(digits) == int(power) + 1 else text
+    if _IN_THOUSANDS.fullmatch(text):
+        return re.sub("[ ,]", "", text)
     wrapped = _KEPT_AS_TEXT.fullmatch(text)
     return wrapped[wrapped.lastindex or 0] if wrapped else text
 
 
 def has_lost_digits(number: str) -> bool:
     """Spreadsheets turn a long id into `4.6E+18`, after which different ids look the same."""
-    return _SCIENTIFIC.fullmatch(number) is not None
+    return "+" in number and _SCIENTIFIC.fullmatch(number) is not None
 
 
 def quoted(text: str) -> str:

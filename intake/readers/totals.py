@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
-from compliance.money import exponent, known_currencies
+from compliance.money import Money, exponent, known_currencies
 from intake.readers.entries import EntryReader, Figures
-from intake.readers.outline import Total
+from intake.readers.outline import Cells, Total
 from intake.readers.sheets import NumberCell
-from intake.readers.text import BadCell
+from intake.readers.text import BadCell, clean
 from intake.readers.values import Problem
 
 
@@ -18,7 +18,7 @@ class Tally:
 
     currency: str
     written: Decimal
-    owed: Decimal = Decimal(0)  # nothing for a repeat, a draft or a paid invoice
+    owed: Money | None = None  # nothing for a repeat, a draft or a paid invoice
     is_repeat: bool = False
 
 
@@ -68,8 +68,8 @@ def check_totals(
 def _stated(total: Total, reader: EntryReader) -> Figures | None:
     """None where the row states no total of what is owed."""
     line = total.line
-    blanked = {name: "" for name, cell in line.cells._asdict().items() if cell == total.label}
-    line.cells = line.cells._replace(foreign_gross="", foreign_outstanding="", **blanked)
+    cells = Cells._make("" if clean(cell) == total.label else cell for cell in line.cells)
+    line.cells = cells._replace(foreign_gross="", foreign_outstanding="")
     if not any(line.amounts) or ("outstanding" in reader.columns and not line.cells.outstanding):
         return None
     try:
@@ -97,7 +97,7 @@ def _sums(tallies: list[Tally], unit: Decimal) -> tuple[list[Decimal], list[Deci
         return [_rounded(by_row, unit), _rounded(sum(amounts, Decimal(0)), unit)]
 
     once = both([tally.written for tally in tallies if not tally.is_repeat])
-    owed = both([tally.owed for tally in tallies])
+    owed = both([tally.owed.decimal for tally in tallies if tally.owed])
     return once + owed, both([tally.written for tally in tallies])
 
 

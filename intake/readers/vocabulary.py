@@ -14,6 +14,11 @@ def _is_written_date(cell: str) -> bool:
     return looks_like_date(cell) and not re.fullmatch(r"\d{5}([.,]\d+)?", cell)
 
 
+def _is_due_date(cell: str) -> bool:
+    """A column that is mostly whole numbers in the forty thousands holds serials."""
+    return _is_written_date(cell) or bool(re.fullmatch(r"4\d{4}", cell))
+
+
 def _is_amount(cell: str) -> bool:
     return looks_like_amount(cell) and not _is_written_date(cell)
 
@@ -68,8 +73,8 @@ RECEIVABLES: Vocabulary = {
         fallig am, faellig am, falligkeit, faelligkeit, falligkeitsdatum, faelligkeitsdatum,
         zahlbar bis, date d'echeance, echeance, date limite, fecha de vencimiento, vencimiento,
         vence, vervaldatum, due?, fallig?, faellig?, zahlungsziel?, when due?""",
-        _is_written_date,
-        r"^(?!.*\b(days?|expected|promised)\b).*\bdue\b",
+        _is_due_date,
+        r"^(?!.*\b(days?|term|expected|promised)\b).*\bdue\b",
     ),
     "issued": Field(
         """invoice date, invdate, date issued, issue date, issued, issued on, invoice bill date,
@@ -92,7 +97,7 @@ RECEIVABLES: Vocabulary = {
         current balance, total balance, balance, saldo, solde, receivables, unpaid?, open?, due?,
         payment due?, overdue amount, overdue balance, past due amount""",
         _is_amount,
-        _NOT_MONEY + r"\b(outstanding|owed|owing|owes|unpaid|remaining|offen\w*|pendiente)\b",
+        _NOT_MONEY + r"\b(outstanding|owe[sd]?|owing|unpaid|remaining|offen\w*|pendiente)\b",
     ),
     "gross": Field(
         """invoice total, invoice amount, total amount, gross amount, gross, original amount,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
+from math import isfinite
 
 from python_calamine import (
     CalamineSheet,
@@ -37,7 +38,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
     for sheet in sheets:
         check_size(rows=sheet.height, columns=sheet.width)
     return [
-        Sheet(partial(_rows, sheet, uncalculated.get(sheet.name, set())), name=sheet.name)
+        Sheet(partial(_rows, sheet, uncalculated.get(sheet.name, set())), sheet.height, sheet.name)
         for sheet in sheets
         if sheet.start is not None
     ]
@@ -70,7 +71,7 @@ def _rows(sheet: CalamineSheet, uncalculated: set[Place]) -> Iterator[Row]:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return value.strip()
-    if isinstance(value, float):
+    if isinstance(value, float) and isfinite(value):
         return NumberCell.of(value)
     if isinstance(value, date):
         return value.isoformat()[:10]
