@@ -92,7 +92,7 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
@@ -115,4 +115,14 @@ LOGGING = {
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }
 
-UNFOLD = {"SITE_TITLE": "Dunwell", "SITE_HEADER": "Dunwell"}
+UNFOLD = {
+    "SITE_TITLE": "Dunwell",
+    "SITE_HEADER": "Dunwell",
+    "SITE_SYMBOL": "handshake",
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}backoffice-icon.svg"}],
+    "THEME": "light",
+    "STYLES": [f"{STATIC_URL}backoffice.css", f"{STATIC_URL}draft-card.css"],
+    "COLORS": {
+        "primary": {"100": "#ccfbf1", "500": "#14b8a6", "600": "#0f766e", "700": "#115e59"},
+    },
+}

@@ -1,0 +1,86 @@
+"""The one shape of every change: a POST, a role, a use case, a message, and a wake-up."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from accounts.models import Role
+from backoffice.forms import ActionForm
+from backoffice.links import page_of
+from backoffice.pages import M, about, merchant_context, show
+from backoffice.site import View
+from backoffice.visit import By, current_visit
+from compliance.refusal import Refusal
+from ledger.tenancy import current_merchant_id
+from outreach.tasks import wake
+
+Data = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    message: str
+    url: str = ""  # blank: back to where the person came from
+
+
+def action(
+    model: type[M],
+    button: str = "",
+    *,
+    form: type[ActionForm[Any]] | None = None,
+    explanation: str = "",
+    role: Role = Role.APPROVER,
+    is_grave: bool = False,
+) -> Callable[[Callable[[M, Data, By], Done]], View]:
+    """With a form, a GET shows it, and a refusal shows it again with what was typed."""
+
+    def decorate(perform: Callable[[M, Data, By], Done]) -> View:
+        @wraps(perform)
+        def view(request: HttpRequest, target: M) -> HttpResponse:
+            visit, merchant_id = current_visit(), current_merchant_id()
+            if not visit.may(merchant_id, role):
+                raise PermissionDenied(f"This needs the {role} role.")
+            if form is None and request.method != "POST":
+                return HttpResponseNotAllowed(["POST"])
+            back = _way_back(request) or page_of(target)
+            filled = (form or ActionForm)(request, target)
+            if filled.is_valid():
+                try:
+                    done = perform(target, filled.cleaned_data, visit.by())
+                except Refusal as refusal:
+                    if form is None:
+                        messages.error(request, str(refusal))
+                        return HttpResponseRedirect(back)
+                    filled.add_error(None, str(refusal))
+                else:
+                    messages.success(request, done.message)
+                    return HttpResponseRedirect(done.url or back)
+                finally:
+                    wake(merchant_id)  # a refusal too can leave a case due, as a stale draft does
+            context = {
+                "title": button,
+                "button": button,
+                "explanation": explanation,
+                "is_grave": is_grave,
+                "target": target,
+                "form": filled,
+                "back": back,
+            }
+            return show(request, filled.page, context | merchant_context())
+
+        vars(view)["role"] = role
+        return about(model)(view)
+
+    return decorate
+
+
+def _way_back(request: HttpRequest) -> str:
+    wanted = request.GET.get("next", "")
+    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_ours else ""

@@ -1,0 +1,114 @@
+"""Customers' details and contacts, and those whom no reminder can reach."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Prefetch, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from backoffice import cells
+from backoffice.actions import Data, Done, action
+from backoffice.forms import ActionForm, FieldsForm
+from backoffice.links import page_of
+from backoffice.lists import ListAdmin, Tab
+from backoffice.visit import By, current_visit
+from cases import customers
+from cases.models import Case, Contact, ContactRole, Customer
+
+
+class NoAddressAdmin(ListAdmin):
+    title = "Customers with no address"
+    change_list_template = "backoffice/no_address_list.html"
+    list_display = ("customer", "owes", "buttons")
+    ordering = ("name",)
+    search_fields = ("name", "external_id")
+    search_help_text = "Customer"
+
+    def tabs(self) -> list[Tab]:
+        rows = Q(pk__in=customers.customers_without_address())
+        text = "Each customer who owes something has an address that works."
+        return [Tab("owing", "Owing", rows, "Everyone can be reached", text)]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Customer]:
+        owing = Case.objects.filter(outstanding__gt=0).order_by("currency")
+        return Customer.objects.prefetch_related(Prefetch("cases", owing))
+
+    @admin.display(description="Customer", ordering="name")
+    def customer(self, customer: Customer) -> str:
+        return cells.link(page_of(customer), customer)
+
+    @admin.display(description="Outstanding")
+    def owes(self, customer: Customer) -> str:
+        cases = customer.cases.all()
+        return cells.side_by_side(cells.amount(case.money(case.outstanding)) for case in cases)
+
+    @admin.display(description="Address")
+    def buttons(self, customer: Customer) -> str:
+        if not current_visit().may(customer.merchant_id):
+            return ""
+        # Forms cannot nest, so each row's own is drawn after the list.
+        return format_html(
+            '<div class="inline-form"><input type="email" name="email" required form="address-{0}"'
+            ' aria-label="Email for {1}" placeholder="accounts@example.com">'
+            '<button class="button" form="address-{0}">Add</button></div>',
+            customer.pk,
+            customer,
+        )
+
+
+class AddressForm(ActionForm[Any]):
+    email = forms.EmailField()
+    name = forms.CharField(required=False, max_length=200, help_text="Messages greet them by it.")
+
+
+class ContactForm(AddressForm):
+    role = forms.ChoiceField(
+        initial=ContactRole.TO.value,
+        widget=forms.RadioSelect,
+        choices=[
+            (ContactRole.TO.value, "To: gets every message"),
+            (ContactRole.COPY.value, "Copy: is copied on every message"),
+            (ContactRole.ESCALATION.value, "Escalation: is copied on firm reminders"),
+        ],
+    )
+
+
+@action(Customer, "Add the contact", form=ContactForm)
+def add_contact(customer: Customer, data: Data, by: By) -> Done:
+    contact = customers.set_contact(
+        customer_id=customer.pk,
+        email=data["email"],
+        name=data["name"],
+        role=ContactRole(data["role"]),
+        **by,
+    )
+    return Done(f"{contact} is a contact of {customer}.")
+
+
+@action(
+    Contact,
+    "Remove the contact",
+    form=ActionForm,
+    explanation="Nothing more goes to this address, and an import does not bring it back.",
+    is_grave=True,
+)
+def remove_contact(contact: Contact, data: Data, by: By) -> Done:
+    customers.remove_contact(contact_id=contact.pk, **by)
+    return Done(f"{contact} is removed.")
+
+
+class DetailsForm(FieldsForm):
+    names = customers.DETAILS
+
+
+@action(
+    Customer,
+    "Save the details",
+    form=DetailsForm,
+    explanation="They decide the writing hours, the holidays, and which laws the guard applies.",
+)
+def change_details(customer: Customer, data: Data, by: By) -> Done:
+    customers.change_customer(customer_id=customer.pk, values=data, **by)
+    return Done("The details are saved.")

@@ -1,0 +1,94 @@
+"""The ledger."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from accounts.models import User, choices
+from backoffice import cells
+from backoffice.links import page_of, url
+from backoffice.lists import ListAdmin, Tab, field_filter
+from backoffice.visit import current_visit
+from cases.models import Customer
+from ledger.actor import ActorKind
+from ledger.models import Decision
+
+_SUBJECTS = {
+    "Messages": ("draft.", "approval.", "revision.", "rule.", "delivery."),
+    "Money": ("receipt.", "invoice.", "credit.", "books.", "import."),
+    "Holds": ("hold.", "promise."),
+    "Routes and waits": ("case.", "route."),
+    "Overrides": ("override",),
+}
+
+
+class DecisionAdmin(ListAdmin):
+    title = "Ledger"
+    list_display = ("decision", "customer", "who", "guard", "when", "buttons")
+    list_filter = (
+        field_filter("who decided", "actor_kind", dict(choices(ActorKind))),
+        field_filter("verdict", "verdict", {name: name.title() for name in cells.VERDICT_TONES}),
+    )
+    list_select_related = ("text",)
+    narrowed_by = ("customer_id",)
+    ordering = ("-pk",)
+    search_fields = ("action", "text__reasoning", "rule_ids", "^hash")
+    search_help_text = "Customer, words, rule id or #row"
+
+    def tabs(self) -> list[Tab]:
+        empty = ("Nothing of this kind yet", "Every decision is recorded here, and never changed.")
+        tabs = [Tab("all", "All", Q(), *empty)]
+        for label, prefixes in _SUBJECTS.items():
+            rows = Q(*(Q(action__startswith=prefix) for prefix in prefixes), _connector=Q.OR)
+            tabs.append(Tab(label.split()[0].lower(), label, rows, *empty))
+        return tabs
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Decision], search_term: str
+    ) -> tuple[QuerySet[Decision], bool]:
+        term = search_term.strip()
+        if term.startswith("#") and term[1:].isdecimal():
+            return queryset.filter(sequence=int(term[1:])), False
+        found, _ = super().get_search_results(request, queryset, term)
+        if term:
+            found |= queryset.filter(customer_id__in=Customer.objects.filter(name__icontains=term))
+        return found, False
+
+    def load_for_page(self, rows: list[Any]) -> None:
+        customers = Customer.objects.in_bulk({row.customer_id for row in rows} - {None})
+        users = User.objects.in_bulk({row.user_id for row in rows} - {None})
+        for row in rows:
+            row.customer_shown = customers.get(row.customer_id)
+            row.user_shown = users.get(row.user_id)
+
+    @admin.display(description="Decision")
+    def decision(self, row: Decision) -> str:
+        title = cells.link(page_of(row), f"#{row.sequence} {cells.words(row.action)}")
+        return cells.two_lines(title, row.text.reasoning if hasattr(row, "text") else "")
+
+    @admin.display(description="Customer")
+    def customer(self, row: Any) -> str:
+        return cells.prose(str(row.customer_shown or ""))
+
+    @admin.display(description="By")
+    def who(self, row: Any) -> str:
+        return cells.two_lines(row.user_shown or cells.words(row.actor), row.actor_kind)
+
+    @admin.display(description="Verdict")
+    def guard(self, row: Decision) -> str:
+        if not row.verdict:
+            return ""
+        verdict = cells.tag(row.verdict.title(), cells.VERDICT_TONES[row.verdict])
+        return cells.two_lines(verdict, ", ".join(row.rule_ids))
+
+    @admin.display(description="When", ordering="pk")
+    def when(self, row: Decision) -> str:
+        return cells.moment(row.at, row.merchant_id)
+
+    @admin.display(description="")
+    def buttons(self, row: Decision) -> str:
+        """A row about a customer always has an answer. Asking about the rest takes a query each."""
+        is_mine = row.customer_id and current_visit().may(row.merchant_id)
+        return cells.form_link(url("decision-override", row.pk), "Override") if is_mine else ""

@@ -1,0 +1,59 @@
+"""What has passed between the merchant and one customer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils import timezone
+
+from backoffice.links import page_of
+from cases.models import Hold
+from outreach.models import Delivery, DeliveryStatus
+from payments.models import Receipt, ReceiptStatus
+
+_MOST_EVENTS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    at: datetime
+    title: str
+    detail: str = ""
+    url: str = ""
+
+
+def history_of(customer_id: int) -> list[Event]:
+    """Newest first."""
+    events = [*_messages(customer_id), *_receipts(customer_id), *_holds(customer_id)]
+    return sorted(events, key=lambda event: event.at, reverse=True)[:_MOST_EVENTS]
+
+
+def _messages(customer_id: int) -> Iterator[Event]:
+    left = Delivery.objects.filter(customer_id=customer_id, left_at__isnull=False)
+    for delivery in left.select_related("draft").order_by("-left_at")[:_MOST_EVENTS]:
+        draft = delivery.draft
+        fate = "sent" if delivery.status == DeliveryStatus.SENT else "may have been sent"
+        title = f"{draft.get_stage_display() or draft.get_kind_display()} message {fate}"
+        assert delivery.left_at
+        where = " in the dry run" if delivery.dry_run else ""
+        yield Event(delivery.left_at, title + where, draft.subject, page_of(draft))
+
+
+def _receipts(customer_id: int) -> Iterator[Event]:
+    for receipt in Receipt.objects.filter(customer_id=customer_id).order_by("-pk")[:_MOST_EVENTS]:
+        is_reversed = receipt.status == ReceiptStatus.REVERSED
+        state = "Reversed" if is_reversed else receipt.get_settlement_display()
+        detail = f"{state}, dated {receipt.received_on.day} {receipt.received_on:%b %Y}."
+        yield Event(receipt.recorded_at, f"{receipt.money} received", detail, page_of(receipt))
+
+
+def _holds(customer_id: int) -> Iterator[Event]:
+    holds = Hold.objects.filter(customer_id=customer_id).select_related("invoice")
+    for hold in holds.order_by("-pk")[:_MOST_EVENTS]:
+        covered = hold.address or hold.invoice
+        name = hold.get_kind_display().lower() + (f" ({covered})" if covered else "")
+        if hold.lifted_at:
+            yield Event(hold.lifted_at, f"Hold lifted: {name}")
+        until = hold.until and timezone.localtime(hold.until)
+        ends = f" Until {until.day} {until:%b %Y}." if until else ""
+        yield Event(hold.placed_at, f"Hold placed: {name}", hold.reason + ends)

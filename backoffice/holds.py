@@ -1,0 +1,205 @@
+"""Listing, placing and lifting holds."""
+
+from collections.abc import Collection
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.validators import MaxValueValidator
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import choices
+from backoffice import cells
+from backoffice.actions import Data, Done, action
+from backoffice.forms import ActionForm, ReasonForm, amount_field, date_field, reason_field
+from backoffice.links import page_of, url
+from backoffice.lists import ListAdmin, Tab, field_filter
+from backoffice.visit import By, current_visit
+from cases import books, holds, promises
+from cases.models import Case, Contact, Customer, Hold, Invoice
+from compliance.money import Money
+from compliance.vocabulary import ADDRESS_HOLDS, FREEZING_HOLDS, HoldKind
+
+# Rules place the other kinds, and a promise has a form of its own.
+_INVOICE_HOLDS = frozenset({HoldKind.DISPUTE, HoldKind.ALREADY_PAID, HoldKind.PAUSED})
+_CUSTOMER_HOLDS = _INVOICE_HOLDS | FREEZING_HOLDS | {HoldKind.HARDSHIP}
+
+
+class HoldAdmin(ListAdmin):
+    title = "Holds"
+    list_display = ("customer_name", "cause", "why", "placed", "ends", "buttons")
+    list_filter = (field_filter("kind", "kind", dict(choices(HoldKind))),)
+    list_select_related = ("customer", "invoice")
+    ordering = ("-pk",)
+    search_fields = ("customer__name", "invoice__number", "address", "reason")
+    search_help_text = "Customer, invoice or reason"
+
+    def tabs(self) -> list[Tab]:
+        standing = Hold.standing(current_visit().now)
+        how = "To stop chasing a customer, an invoice or an address, open the case."
+        return [
+            Tab("standing", "Standing", standing, "Nothing is on hold", how),
+            Tab("all", "All", Q(), "No hold has been placed", how),
+        ]
+
+    @admin.display(description="Customer", ordering="customer__name")
+    def customer_name(self, hold: Hold) -> str:
+        covers = hold.address or hold.invoice or "The whole customer"
+        return cells.two_lines(cells.link(page_of(hold), hold.customer), str(covers))
+
+    @admin.display(description="Kind", ordering="kind")
+    def cause(self, hold: Hold) -> str:
+        return cells.tag(hold.get_kind_display(), "warn" if _stands(hold) else "")
+
+    @admin.display(description="Reason")
+    def why(self, hold: Hold) -> str:
+        return cells.prose(hold.reason)
+
+    @admin.display(description="Placed", ordering="placed_at")
+    def placed(self, hold: Hold) -> str:
+        return cells.moment(hold.placed_at, hold.merchant_id)
+
+    @admin.display(description="Ends")
+    def ends(self, hold: Hold) -> str:
+        return cells.moment(hold.lifted_at or hold.until, hold.merchant_id) or "When lifted"
+
+    @admin.display(description="")
+    def buttons(self, hold: Hold) -> str:
+        if not (_stands(hold) and current_visit().may(hold.merchant_id)):
+            return ""
+        verb = "settle" if hold.kind == HoldKind.BOOKS_DISAGREE else "lift"
+        href = f"{url(f'hold-{verb}', hold.pk)}?next={url('holds')}"
+        return cells.form_link(href, verb.capitalize())
+
+
+def _stands(hold: Hold) -> bool:
+    return hold.lifted_at is None and (hold.until is None or hold.until > current_visit().now)
+
+
+def _kind_field(kinds: Collection[HoldKind]) -> forms.ChoiceField:
+    labelled = sorted((kind.value, cells.words(kind)) for kind in kinds)
+    return forms.ChoiceField(choices=[("", ""), *labelled])
+
+
+class AddressHoldForm(ActionForm[Any]):
+    kind = _kind_field(ADDRESS_HOLDS)
+    reason = reason_field()
+
+
+class InvoiceHoldForm(AddressHoldForm):
+    kind = _kind_field(_INVOICE_HOLDS)
+    last_day = date_field(
+        required=False,
+        validators=[MaxValueValidator(date(2999, 12, 31))],
+        help_text="Blank: until a person lifts it.",
+    )
+
+
+class CustomerHoldForm(InvoiceHoldForm):
+    kind = _kind_field(_CUSTOMER_HOLDS)
+
+
+def _place(customer_id: int, data: Data, by: By, **covers: Any) -> Done:
+    until = None
+    if last_day := data.get("last_day"):
+        zone = timezone.get_current_timezone()
+        until = datetime.combine(last_day + timedelta(days=1), time.min, zone)
+    hold = holds.place_hold(
+        kind=HoldKind(data["kind"]),
+        customer_id=customer_id,
+        reason=data["reason"],
+        until=until,
+        **covers,
+        **by,
+    )
+    return Done(f"The hold stands. {hold}.")
+
+
+@action(
+    Customer,
+    "Place the hold",
+    form=CustomerHoldForm,
+    explanation="Nothing goes to this customer while it stands, not even what is already approved.",
+)
+def hold_customer(customer: Customer, data: Data, by: By) -> Done:
+    return _place(customer.pk, data, by)
+
+
+@action(
+    Invoice,
+    "Place the hold",
+    form=InvoiceHoldForm,
+    explanation="Reminders leave this invoice out, and go on asking for the others.",
+)
+def hold_invoice(invoice: Invoice, data: Data, by: By) -> Done:
+    return _place(invoice.case.customer_id, data, by, invoice_id=invoice.pk)
+
+
+@action(
+    Contact,
+    "Place the hold",
+    form=AddressHoldForm,
+    explanation="Nothing goes to this address, whichever customer it turns up under.",
+)
+def hold_address(contact: Contact, data: Data, by: By) -> Done:
+    return _place(contact.customer_id, data, by, address=contact.email)
+
+
+class PromiseForm(ActionForm[Case]):
+    pay_by = date_field(label="Promised for")
+    amount = amount_field(required=False, help_text="If they named one.")
+
+
+@action(
+    Case,
+    "Record the promise",
+    form=PromiseForm,
+    explanation="The chase pauses until shortly after that date. A broken promise is followed up.",
+)
+def record_promise(case: Case, data: Data, by: By) -> Done:
+    amount = Money.exact(data["amount"], case.currency).minor if data["amount"] else None
+    promise = promises.record_promise(case_id=case.pk, pay_by=data["pay_by"], amount=amount, **by)
+    return Done(promise.hold.reason)
+
+
+@action(
+    Hold,
+    "Lift the hold",
+    form=ReasonForm,
+    explanation="The chase goes on, unless another hold stands.",
+)
+def lift(hold: Hold, data: Data, by: By) -> Done:
+    holds.lift_hold(hold_id=hold.pk, reason=data["reason"], **by)
+    return Done("The hold is lifted.")
+
+
+class RulingForm(ActionForm[Hold]):
+    ruling = forms.ChoiceField(
+        label="What happened in the books?",
+        widget=forms.RadioSelect,
+        choices=[
+            (
+                books.Ruling.AS_IT_STANDS.value,
+                "They show part of what was recorded here, and the rest will follow",
+            ),
+            (
+                books.Ruling.BOOKS_ARE_COMPLETE.value,
+                "They show everything: take their figure",
+            ),
+            (
+                books.Ruling.SOMETHING_ELSE.value,
+                "They moved for another reason, and what was recorded here still counts in full",
+            ),
+        ],
+    )
+
+    def prepare(self) -> None:
+        self.figure = self.target.reason
+
+
+@action(Hold, "Settle the disagreement", form=RulingForm)
+def settle(hold: Hold, data: Data, by: By) -> Done:
+    books.settle_disagreement(hold_id=hold.pk, ruling=books.Ruling(data["ruling"]), **by)
+    return Done("The disagreement is settled, and its hold is lifted.")

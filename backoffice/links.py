@@ -1,0 +1,34 @@
+from django.db.models import Model
+from django.urls import reverse
+
+from accounts.models import Member, Merchant
+from cases.models import Case, Contact, Customer, Hold, Invoice
+from ledger.models import Decision
+from outreach.models import Draft
+from payments.models import Receipt
+
+_OWN_PAGES: dict[type[Model], str] = {
+    Case: "case",
+    Customer: "customer",
+    Decision: "decision",
+    Draft: "draft",
+    Merchant: "merchant",
+    Receipt: "receipt",
+}
+
+
+def url(page: str, *ids: int) -> str:
+    return reverse(f"admin:{page}", args=ids)
+
+
+def page_of(thing: Model) -> str:
+    """The page on which it is shown."""
+    match thing:
+        case Invoice():
+            return url("case", thing.case_id)
+        case Contact() | Hold():
+            return url("customer", thing.customer_id)
+        case Member():
+            return url("merchant", thing.merchant_id)
+    page = _OWN_PAGES.get(type(thing))
+    return url(page, thing.pk) if page else url("worklist")

@@ -1,0 +1,66 @@
+"""The sidebar, with counts of what needs a person."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.urls import reverse
+
+from backoffice.visit import Visit
+from cases.customers import customers_without_address
+from cases.models import WorkItem
+from outreach.drafts import waiting_drafts
+from payments.models import Receipt
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    drafts: int
+    work_items: int
+    receipts: int
+    customers: int
+
+
+def count_waiting(*, now: datetime) -> Waiting:
+    return Waiting(
+        drafts=waiting_drafts(now=now).count(),
+        work_items=WorkItem.objects.filter(closed_at=None).count(),
+        receipts=Receipt.objects.filter(Receipt.unclaimed()).count(),
+        customers=customers_without_address().count(),
+    )
+
+
+def sidebar(visit: Visit, current_path: str) -> list[dict[str, Any]]:
+    def item(title: str, icon: str, page: str, count: int = 0) -> dict[str, Any]:
+        link = reverse(f"admin:{page}")
+        return {
+            "title": title,
+            "icon": icon,
+            "link": link,
+            "active": current_path == link if page == "index" else current_path.startswith(link),
+            "badge": count,
+            "badge_variant": "primary",
+            "has_permission": True,
+        }
+
+    with visit.scope():  # a page about one thing has narrowed the scope to its merchant
+        waiting = count_waiting(now=visit.now)
+    groups = {
+        "": [
+            item("Home", "home", "index"),
+            item("Approval queue", "mark_email_read", "drafts", waiting.drafts),
+            item("Worklist", "checklist", "worklist", waiting.work_items),
+        ],
+        "Customers": [
+            item("Cases", "folder_open", "cases"),
+            item("Receipts", "payments", "receipts", waiting.receipts),
+            item("Holds", "front_hand", "holds"),
+            item("No address", "contact_mail", "no-address", waiting.customers),
+        ],
+        "Records": [
+            item("Outbox", "outbox", "outbox"),
+            item("Ledger", "menu_book", "ledger"),
+            item("Settings", "settings", "merchants"),
+        ],
+    }
+    return [{"title": title, "items": items} for title, items in groups.items()]

@@ -1,0 +1,65 @@
+"""Signing in by link or password, and choosing a password."""
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from accounts.models import User
+from accounts.roles import roles_of
+from accounts.sign_in import user_for_link
+from backoffice.pages import show
+
+_CAME_BY_LINK = "came_by_link"
+
+
+class MemberSignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That email and password do not match.",
+    }
+
+    def confirm_login_allowed(self, user: User) -> None:
+        super().confirm_login_allowed(user)
+        if not roles_of(user.pk):
+            raise ValidationError("You are not a member of any merchant. Ask an owner to add you.")
+
+
+@never_cache
+@require_GET
+def sign_in_by_link(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
+    if user := user_for_link(user_id=user_id, token=token):
+        login(request, user)
+        request.session[_CAME_BY_LINK] = True
+    elif request.user.pk != user_id:
+        return show(request, "spent_link", {"title": "This link has expired"}, status=410)
+    return redirect("admin:drafts")
+
+
+def choose_password(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    assert isinstance(user, User)
+    # A link is also how a person who forgot their password gets a new one.
+    needs_old = user.has_usable_password() and not request.session.get(_CAME_BY_LINK)
+    form_class = PasswordChangeForm if needs_old else SetPasswordForm
+    form = form_class(user, request.POST if request.method == "POST" else None)
+    form.fields["new_password1"].help_text = "At least 12 characters, and not a common one."
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        request.session.pop(_CAME_BY_LINK, None)
+        messages.success(request, "Your password is saved.")
+        return redirect("admin:index")
+    context = {
+        "title": "Change your password" if needs_old else "Set a password",
+        "target": user.email,
+        "explanation": "With a password you can sign in without a link.",
+        "form": form,
+        "button": "Save the password",
+        "back": reverse("admin:index"),
+    }
+    return show(request, "action", context)
