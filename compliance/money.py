@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache, total_ordering
+from functools import cache, lru_cache, total_ordering
 
+from babel import Locale
 from babel.numbers import format_currency, list_currencies
 
 from compliance.refusal import Refusal
@@ -30,7 +31,7 @@ class CurrencyMismatch(TypeError):
 
 @cache
 def known_currencies() -> frozenset[str]:
-    return frozenset(list_currencies())
+    return frozenset(list_currencies()) - {"XXX", "XTS"}  # "no currency", and the one for tests
 
 
 def currency_code(text: str) -> str:
@@ -78,10 +79,7 @@ class Money:
         return f"{self.decimal:f}"
 
     def format(self, locale: str = "en_US") -> str:
-        # Without quantization a currency shown with fewer decimals than it has is never rounded.
-        return format_currency(
-            self.decimal, self.currency, locale=locale, decimal_quantization=False
-        )
+        return _format(self, locale)
 
     def __str__(self) -> str:
         return self.format()
@@ -105,6 +103,19 @@ class Money:
         if other.currency != self.currency:
             raise CurrencyMismatch(f"{self.currency} and {other.currency} do not mix.")
         return other.minor
+
+
+@lru_cache(maxsize=4096)  # a message names the same few amounts again and again
+def _format(money: Money, locale: str) -> str:
+    # Without quantization a currency shown with fewer decimals than it has is never rounded.
+    return format_currency(
+        money.decimal, money.currency, locale=parsed_locale(locale), decimal_quantization=False
+    )
+
+
+@cache
+def parsed_locale(name: str) -> Locale:
+    return Locale.parse(name)
 
 
 def totals_by_currency(amounts: Iterable[Money]) -> dict[str, Money]:

@@ -59,6 +59,9 @@ def wording_of(words: Words, facts: Facts) -> Wording:
     amounts = [*totals, *(line.outstanding for line in lines)]
     grosses = [line.gross for line in lines]
     paid = [line.gross - line.outstanding for line in lines if line.gross]
+    if all(line.gross for line in facts.lines):
+        grosses.append(sum(line.gross for line in facts.lines))
+        paid.append(sum(line.gross - line.outstanding for line in facts.lines))
     return Wording(
         subject=words.subject,
         text=f"{words.opening}\n\n{words.closing}",

@@ -10,7 +10,7 @@ from babel import localedata
 from babel.dates import format_date
 from babel.languages import get_official_languages
 
-from compliance.money import Money
+from compliance.money import Money, parsed_locale
 
 _FOLDER = files("agents.diplomat") / "phrasebooks"
 # For a reader in a country where the language is not at home.
@@ -43,7 +43,7 @@ class Phrasebook:
         return money.format(self.locale)
 
     def day(self, day: date) -> str:
-        return format_date(day, "long", locale=self.locale)
+        return format_date(day, "long", locale=parsed_locale(self.locale))
 
 
 @cache
