@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -9,7 +10,10 @@ from hypothesis import settings as hypothesis_settings
 import config.celery  # noqa: F401  (so that tasks are queued on the configured broker)
 from ledger.append_only import EVENTS, append_only_tables, install_triggers
 from ledger.tenancy import merchant_scope
-from tests.world import World
+from tests.fakes.resend import API_KEY, FakeResend
+from tests.fakes.smtp import FakeMailServer
+from tests.installation import Installation
+from tests.world import World, text_of
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -51,3 +55,50 @@ def world(new_world):
     world = new_world()
     with merchant_scope(world.merchant.pk):
         yield world
+
+
+@pytest.fixture
+def mail_server(settings):
+    with FakeMailServer() as server:
+        settings.DUNWELL_SMTP = {"host": "127.0.0.1", "port": server.port}
+        yield server
+
+
+@pytest.fixture
+def resend_api(settings):
+    with FakeResend() as api:
+        settings.RESEND_API_KEY, settings.RESEND_API_URL = API_KEY, api.url
+        yield api
+
+
+@pytest.fixture
+def go_live(world, settings):
+    """Takes the merchant live as an owner would. `last_text` reads the newest mail sent."""
+
+    def go_live(last_text):
+        settings.DUNWELL_BASE_URL, settings.DUNWELL_HAS_PUBLIC_URL = "https://pay.example", True
+        world.run("merchant", "postal_address=1 Quay Street\nPortland, ME 04101")
+        world.run("verify-sender")
+        world.run("verify-sender", re.search(r"code is (\w+)", last_text())[1])
+        world.run("go-live")
+
+    return go_live
+
+
+@pytest.fixture
+def live_by_smtp(go_live, mail_server):
+    go_live(lambda: text_of(mail_server.messages.pop()))
+    return mail_server
+
+
+@pytest.fixture
+def live_by_resend(go_live, resend_api):
+    go_live(lambda: resend_api.emails.pop()["text"])
+    return resend_api
+
+
+@pytest.fixture
+def installation(tmp_path):
+    installation = Installation(tmp_path / "home")
+    with installation.own_database():
+        yield installation
