@@ -1,0 +1,205 @@
+"""Walks the URLconf, so that a new page is held to these rules without being named here."""
+
+from dataclasses import dataclass
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import get_resolver
+
+from accounts.members import set_member
+from accounts.models import Merchant, Role
+from cases.models import Case, Hold
+from ledger.models import Decision
+from outreach.models import Draft
+from tests.backoffice.staff import Staff, url
+from tests.world import Bill
+
+NAME = "<script>alert('Zephyr')</script>"
+LISTS = ("drafts", "outbox", "cases", "no-address", "holds", "worklist", "receipts", "ledger")
+
+
+@dataclass(frozen=True)
+class Address:
+    name: str
+    path: str
+    is_about_one_thing: bool
+    role: Role | None  # set for an action
+
+
+def fill(world, names, *, series="A"):
+    """Gives every list a row for each name, with that name wherever a user's text can go."""
+    bills = [
+        Bill(f"{series}{n}{kind}", "480.00", customer=f"{name} {kind}", email=email)
+        for n, name in enumerate(names)
+        for kind, email in {"s": "s@z.example", "w": "w@z.example", "h": ""}.items()
+    ]
+    world.import_books(*world.books, *bills)
+    world.tick()
+    for name in names:
+        world.run("approve", Draft.objects.get(case__customer__name=f"{name} s").pk)
+        world.hold("dispute", customer=f"{name} h")
+    world.pay("12.34", payer="<script>alert('Payer')</script>", reference="<script>alert(1)")
+    world.tick()
+
+
+@pytest.fixture
+def addresses(world):
+    fill(world, [NAME])
+    found = []
+    for pattern in get_resolver().namespace_dict["admin"][1].url_patterns:
+        if pattern.name in ("login", "logout"):
+            continue
+        model = getattr(pattern.callback, "model", None)
+        assert model or not pattern.pattern.converters, f"{pattern.name} must use @about"
+        thing = model and (world.merchant if model is Merchant else model.objects.latest("pk"))
+        path = url(pattern.name, thing)
+        if pattern.name == "receipt-assign":
+            path += f"?case={Case.objects.first().pk}"
+        role = getattr(pattern.callback, "role", None)
+        found.append(Address(pattern.name, path, bool(model), role))
+    return found
+
+
+@pytest.fixture
+def nothing_changes(world, addresses):
+    """Every change writes a ledger row. The members are added first, as that is one too."""
+    people = {role: world.member(role) for role in Role}
+    before = Decision.objects.count()
+    yield {role: Staff(user) for role, user in people.items()}
+    assert Decision.objects.count() == before
+
+
+def test_someone_signed_out_gets_only_the_sign_in_page(addresses, nothing_changes):
+    stranger = Staff()
+    for address in addresses:
+        for method in ("get", "post"):
+            assert stranger.request(method, address.path).path == url("login"), address
+
+
+def test_another_merchants_owner_sees_and_changes_nothing(
+    world, new_world, addresses, nothing_changes
+):
+    other = new_world(name="Southgate Timber")
+    with other.scope():
+        outsider = Staff(other.member("owner"))
+    for address in addresses:
+        for method in ("get", "post"):
+            page = outsider.request(method, address.path)
+            assert page.status == (404 if address.is_about_one_thing else 200), address
+            assert not any(word in page.html for word in ("Zephyr", "Payer'", "Northwind")), address
+    for name in LISTS:
+        assert "Zephyr" not in outsider.open(name, show="all", merchant_id=world.merchant.pk).html
+    ids = list(Draft.objects.values_list("pk", flat=True))
+    for action in ("approve", "reject", "revise"):
+        data = {"action": action, "_selected_action": ids, "confirmed": "1", "sentence": "Hello."}
+        assert "Zephyr" not in outsider.post("drafts", **data).html
+
+
+def test_a_viewer_sees_every_page_and_no_way_to_act(addresses, nothing_changes):
+    viewer = nothing_changes[Role.VIEWER]
+    actions = {address.path.partition("?")[0] for address in addresses if address.role}
+    for address in addresses:
+        page = viewer.request("get", address.path)
+        if address.role:
+            assert page.status == viewer.request("post", address.path).status == 403, address
+        else:
+            assert page.status == 200, address
+            assert not actions & {target.partition("?")[0] for target in page.targets}, address
+    assert "Approve selected" not in viewer.open("drafts")
+    waiting = Draft.objects.get(status="pending")
+    viewer.post("drafts", action="approve", _selected_action=waiting.pk)
+
+
+def test_an_approver_is_neither_offered_nor_allowed_what_is_the_owners(addresses, nothing_changes):
+    approver = nothing_changes[Role.APPROVER]
+    owners = {address.path for address in addresses if address.role == Role.OWNER}
+    for path in owners:
+        assert approver.request("post", path).status == 403, path
+    for address in addresses:
+        if not address.role:
+            assert not owners & set(approver.request("get", address.path).targets), address
+
+
+def test_opening_a_page_changes_nothing_and_users_text_stays_text(addresses, nothing_changes):
+    for address in addresses:
+        page = nothing_changes[Role.OWNER].request("get", address.path)
+        assert page.status in ((200, 405) if address.role else (200,)), address
+        assert "<script>alert" not in page.html, address
+    assert NAME in nothing_changes[Role.OWNER].open("cases")
+
+
+def test_a_post_needs_the_pages_token(world, addresses):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(world.member("owner"))
+    for address in addresses:
+        assert client.post(address.path).status_code == 403, address
+
+
+def test_an_empty_form_is_never_a_server_error(addresses, owner):
+    for address in addresses:
+        if address.name != "member-remove":
+            assert owner.request("post", address.path).status == 200, address
+
+
+def test_every_kind_of_ledger_row_can_be_read(addresses, owner):
+    for decision in {row.action: row for row in Decision.objects.all()}.values():
+        page = owner.open("decision", decision)
+        assert decision.hash in page
+        assert "<script>alert" not in page.html
+
+
+@pytest.mark.parametrize("query", [{"q": "\0"}, {"p": "x"}, {"o": "99"}, {"show": "\0"}])
+def test_a_mistyped_address_still_gives_the_list(addresses, owner, query):
+    for name in LISTS:
+        assert owner.open(name, **query).status == 200, name
+
+
+def test_lists_make_no_more_queries_for_more_rows(world, owner):
+    def count_queries():
+        counts = {}
+        for name in (*LISTS, "index"):
+            with CaptureQueriesContext(connection) as queries:
+                owner.open(name)
+            counts[name] = len(queries)
+        return counts
+
+    fill(world, ["Alder"])
+    few = count_queries()
+    fill(world, ["Birch", "Cedar", "Damson"], series="B")
+
+    assert count_queries() == few
+
+
+def test_every_list_of_a_new_merchant_says_what_would_fill_it(owner):
+    for name in set(LISTS) - {"ledger"}:
+        assert 'class="empty"' in owner.open(name).html, name
+    assert "There are no books yet" in owner.open("index")
+
+
+def test_an_owner_here_who_is_a_viewer_there_acts_only_here(world, new_world, owner, draft):
+    assert "Merchant" not in owner.open("cases")
+    other = new_world(name="Southgate Timber", timezone="Asia/Tokyo")
+    with other.scope():
+        set_member(email=owner.user.email, role=Role.VIEWER, **other.by_operator)
+        other.import_books(Bill("T-1", "90.00", customer="Kiso Mill"), Bill("T-2", "10.00"))
+        other.hold("dispute")
+        other.tick()
+        theirs, hold = other.draft(), Hold.objects.get()
+
+    queue = owner.open("drafts")
+    assert all(text in queue for text in ("Merchant", "Southgate Timber", "Kiso Mill", "Harbor"))
+    assert "Kiso Mill" not in owner.open("drafts", merchant_id=world.merchant.pk)
+    assert not owner.open("draft", theirs).offers("draft-approve", theirs)
+    assert owner.post("draft-approve", theirs).status == 403
+    holds = owner.open("holds")
+    assert not holds.offers("hold-lift", hold)
+    assert "12 Mar 2026, 00:00" in holds  # 11:00 the day before in New York
+
+    page = owner.post("drafts", action="approve", _selected_action=[draft.pk, theirs.pk])
+
+    assert "Approved 1 draft" in page
+    assert "This needs the approver role" in page
+    with other.scope():
+        assert other.draft().status == "pending"
