@@ -29,13 +29,13 @@ class Encoder:
     name = MODEL.partition("/")[2]
 
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         self._config = json.loads((folder / "config.json").read_text())
         self._weights = _map_weights(folder / "model.safetensors")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MOST_TOKENS)
+        self._tokenizer = tokenizer.compile()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One vector of length 1 for each text. Only its first 128 tokens count."""
