@@ -24,7 +24,7 @@ class NoAddressAdmin(ListAdmin):
     list_display = ("customer", "owes", "buttons")
     ordering = ("name",)
     search_fields = ("name", "external_id")
-    search_help_text = "Customer"
+    search_help_text = "Search by name"
 
     def tabs(self) -> list[Tab]:
         rows = Q(pk__in=customers.customers_without_address())

@@ -7,7 +7,6 @@ from django.contrib import admin
 from django.db.models import Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from accounts.models import choices
 from backoffice import cells, draft_bulk
 from backoffice.draft_review import QUEUE_ORDER
 from backoffice.links import page_of
@@ -16,13 +15,14 @@ from backoffice.switches import banners
 from backoffice.visit import current_visit
 from cases.models import Case
 from cases.snapshot import Setting
-from compliance.vocabulary import Stage
+from compliance.policy import build_policy
 from ledger.tenancy import merchant_scope
 from outreach.dossier import Dossier, load_dossiers
 from outreach.drafts import waiting_drafts, why_stale
 from outreach.guarding import judge_draft
 from outreach.models import Draft, DraftStatus
 
+_STAGES: dict[str, str] = {stage: cells.words(stage) for stage in build_policy({}).cadence}
 _VERDICT_LABELS = {"allow": "Passes", "defer": "Will wait", "block": "Blocked"}
 _STATUS_TONES = {DraftStatus.APPROVED: "good", DraftStatus.SENT: "good", DraftStatus.FAILED: "bad"}
 
@@ -31,7 +31,7 @@ class DraftAdmin(ListAdmin):
     title = "Approval queue"
     change_list_template = "backoffice/draft_list.html"
     list_display = ("customer", "message", "asks_for", "state", "buttons")
-    list_filter = (field_filter("stage", "stage", dict(choices(Stage))),)
+    list_filter = (field_filter("stage", "stage", _STAGES),)
     list_select_related = ("case__customer",)
     list_per_page = 25
     search_fields = ("case__customer__name", "subject")

@@ -67,7 +67,7 @@ def test_approving_moves_on_and_ends_at_the_empty_queue(world, approver, three):
     assert len(world.mail()) == 3
     assert world.ledger("draft.approved")[0].user_id == approver.user.pk
     assert "Alder Inn" in approver.open("drafts", show="sent")
-    assert "Sent, 11 Mar 2026, 11:00 EDT (dry run)" in approver.open("draft", first)
+    assert "Sent On 11 Mar 2026, 11:00 EDT (dry run)" in approver.open("draft", first)
 
 
 def test_an_action_wakes_its_merchant(
