@@ -1,3 +1,4 @@
+import uuid
 from enum import StrEnum
 from typing import ClassVar, Self
 from zoneinfo import ZoneInfo
@@ -97,6 +98,18 @@ class Member(MerchantOwned):
 
     def __str__(self) -> str:
         return f"{self.user.email} ({self.role})"
+
+
+class Notice(MerchantOwned):
+    """An email to the members. It leaves only after the change behind it is committed."""
+
+    subject = models.CharField(max_length=300)
+    text = models.TextField()
+    key = models.UUIDField(default=uuid.uuid4)
+    created_at = models.DateTimeField()
+    attempts = models.IntegerField(default=0)
+    next_try_at = models.DateTimeField(null=True, db_index=True)
+    sent_at = models.DateTimeField(null=True)
 
 
 class PolicyVersion(MerchantOwned):

@@ -16,7 +16,7 @@ from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 from ledger.tenancy import current_merchant_id
 
-MERCHANT_WIDE_KEYS = frozenset({"daily_cap", "books_fresh_days"})
+MERCHANT_WIDE_KEYS = frozenset({"daily_cap", "books_fresh_days", "monthly_tokens"})
 
 
 @dataclass(frozen=True)

@@ -127,6 +127,12 @@ def _load(folder: str) -> Encoder | None:
         return None
 
 
+def is_in_the_cache() -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    return all(isinstance(try_to_load_from_cache(MODEL, name), str) for name in _FILES)
+
+
 def _fetch() -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 

@@ -24,6 +24,7 @@ LEGAL_CLOSING = time(21)
 LEGAL_WEEKLY_CONTACTS = 7
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+AutoSent = Literal["pre_notice", "friendly", "firm", "thank_you"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 
 
@@ -102,6 +103,17 @@ class Policy(BaseModel):
 
     plan_instalments: int = Field(3, ge=0, le=24, description="Most instalments in a plan.")
     plan_days: int = Field(90, ge=1, le=730, description="Longest plan, in days.")
+
+    auto_send: Annotated[tuple[AutoSent, ...], CommaList] = Field(
+        (), description="Emails that go with no person, when the guard and Tone Coach pass them."
+    )
+    voice: str = Field("", max_length=600, description="How the business likes to sound.")
+    monthly_tokens: int = Field(
+        5_000_000, ge=0, le=10**12, description="Tokens that models may use in a calendar month."
+    )
+    conversation_days: int = Field(
+        3, ge=1, le=30, description="Days without a reminder after either side has written."
+    )
 
     thank_you: bool = Field(True, description="Thank a customer who settles a chased invoice.")
     snooze_days: int = Field(7, ge=1, le=90, description="Days that a rejection rests the case.")

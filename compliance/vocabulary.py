@@ -17,6 +17,13 @@ class Stage(StrEnum):
     def rung(self) -> int:
         return list(Stage).index(self)
 
+    @property
+    def message(self) -> str:
+        """What a person calls the message of this stage."""
+        if self in (Stage.FRIENDLY, Stage.FIRM):
+            return f"{self} reminder"
+        return "pre-notice" if self == Stage.PRE_NOTICE else self.replace("_", " ")
+
 
 class Route(StrEnum):
     LITE = "lite"
@@ -38,6 +45,24 @@ class CustomerKind(StrEnum):
     CONSUMER = "consumer"
 
 
+class Label(StrEnum):
+    """What six months of history say of a customer."""
+
+    TOO_NEW = "too_new"
+    RELIABLE_PAYER = "reliable_payer"
+    SLOW_PAYER = "slow_payer"
+    DISPUTE_HISTORY = "dispute_history"
+    SILENT_AFTER_30D = "silent_after_30d"
+
+
+class Conduct(StrEnum):
+    """How a customer's history bears on the route."""
+
+    COOPERATIVE = "cooperative"
+    UNCOOPERATIVE = "uncooperative"
+    HOSTILE = "hostile"
+
+
 class HoldKind(StrEnum):
     """A hold is named for its cause."""
 
@@ -47,11 +72,18 @@ class HoldKind(StrEnum):
     CEASE_CONTACT = "cease_contact"
     DECEASED = "deceased"
     FRAUD_CLAIM = "fraud_claim"
+    LEGAL_THREAT = "legal_threat"
     HOSTILITY = "hostility"
     DISPUTE = "dispute"
     HARDSHIP = "hardship"
     ALREADY_PAID = "already_paid"
     PROMISE = "promise"
+    PLAN = "plan"
+    CONVERSATION = "conversation"
+    REPLY = "reply"  # until it is understood
+    REFUSAL = "refusal"
+    BANK_CHANGE = "bank_change"
+    ESCALATED = "escalated"
     PAUSED = "paused"
     UNCLAIMED_CASH = "unclaimed_cash"
     DEDUCTION = "deduction"
@@ -61,9 +93,12 @@ class HoldKind(StrEnum):
     OPT_OUT = "opt_out"
     HARD_BOUNCE = "hard_bounce"
     COMPLAINT = "complaint"
+    WRONG_CONTACT = "wrong_contact"
 
 
-ADDRESS_HOLDS = frozenset({HoldKind.OPT_OUT, HoldKind.HARD_BOUNCE, HoldKind.COMPLAINT})
+ADDRESS_HOLDS = frozenset(
+    {HoldKind.OPT_OUT, HoldKind.HARD_BOUNCE, HoldKind.COMPLAINT, HoldKind.WRONG_CONTACT}
+)
 
 # These concern the person, not the debt, so they always cover the whole customer.
 FREEZING_HOLDS = frozenset(
@@ -74,6 +109,7 @@ FREEZING_HOLDS = frozenset(
         HoldKind.CEASE_CONTACT,
         HoldKind.DECEASED,
         HoldKind.FRAUD_CLAIM,
+        HoldKind.LEGAL_THREAT,
         HoldKind.HOSTILITY,
     }
 )

@@ -11,12 +11,22 @@ from urllib.parse import unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from tzlocal import get_localzone_name
 
 DEFAULT_PORT = 8000
 # Where `serve` notes its port, so that links made by other commands lead to it.
 PORT_FILE = "port"
 
 _SMTP_SCHEMES = {"smtp": ("none", 25), "smtp+tls": ("starttls", 587), "smtp+ssl": ("tls", 465)}
+
+_USUAL_VENDORS = {
+    "diplomat": "gemini",
+    "replies": "gemini",
+    "investigator": "gemini",
+    "preflight": "gemini",
+    "tone_coach": "anthropic",  # so that one vendor checks the other
+}
+_USUAL_MODELS = {"gemini": "gemini-flash-latest", "anthropic": "claude-sonnet-5-6"}
 
 
 def home() -> Path:
@@ -73,6 +83,14 @@ def local_url(folder: Path) -> str:
     return f"http://127.0.0.1:{noted.read_text().strip() if noted.exists() else DEFAULT_PORT}"
 
 
+def machine_zone() -> str:
+    """To be read before Django sets this process's own zone to UTC."""
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        return "UTC"
+
+
 def rehearsed_time() -> datetime | None:
     if not (text := os.environ.get("DUNWELL_NOW")):
         return None
@@ -102,3 +120,39 @@ def smtp_server() -> dict[str, Any] | None:
         "user": unquote(parts.username or ""),
         "password": unquote(parts.password or ""),
     }
+
+
+def models() -> dict[str, dict[str, str]]:
+    """By agent, where it has one: the vendor, the model's name and how to reach it."""
+    chosen = {}
+    for agent, usual_vendor in _USUAL_VENDORS.items():
+        variable = f"DUNWELL_{agent.upper()}_MODEL"
+        setting = os.environ.get(variable) or os.environ.get("DUNWELL_MODEL", "")
+        vendor, _, name = (setting or usual_vendor).partition(":")
+        if vendor == "rules":
+            continue
+        name = name or _USUAL_MODELS.get(vendor, "")
+        if vendor not in ("gemini", "anthropic", "openai") or not name:
+            raise ImproperlyConfigured(
+                f"{variable} must be rules, gemini[:NAME], anthropic[:NAME] or openai:NAME."
+            )
+        connection = _connection(vendor, agent)
+        if any(connection.get(way) for way in ("key", "vertex")) or (
+            vendor == "openai" and connection["url"]
+        ):
+            chosen[agent] = {"vendor": vendor, "name": name, **connection}
+        elif setting:
+            raise ImproperlyConfigured(f"{variable} must have a key or an address for {vendor}.")
+    return chosen
+
+
+def _connection(vendor: str, agent: str) -> dict[str, str]:
+    def first(*names: str) -> str:
+        return next(filter(None, map(os.environ.get, names)), "")
+
+    prefix = vendor.upper()
+    connection = {
+        "key": first(f"DUNWELL_{agent.upper()}_API_KEY", f"{prefix}_API_KEY"),
+        "url": first(f"DUNWELL_{agent.upper()}_BASE_URL", f"{prefix}_BASE_URL"),
+    }
+    return connection | {"vertex": first("DUNWELL_VERTEX")} if vendor == "gemini" else connection

@@ -11,9 +11,16 @@ env = environ.Env()
 
 DUNWELL_HOME = environment.home()
 DUNWELL_NOW = environment.rehearsed_time()
+DUNWELL_MACHINE_ZONE = environment.machine_zone()
 DUNWELL_HAS_PUBLIC_URL = bool(environment.public_url())
 DUNWELL_BASE_URL = environment.public_url() or environment.local_url(DUNWELL_HOME)
 DUNWELL_SMTP = environment.smtp_server()
+DUNWELL_INBOUND_DOMAIN = env.str("DUNWELL_INBOUND_DOMAIN", "").lower()
+DUNWELL_MODELS = environment.models()
+DUNWELL_MODEL_TIMEOUT = env.float("DUNWELL_MODEL_TIMEOUT", 45)
+DUNWELL_LOCAL_MODEL = env.str("DUNWELL_LOCAL_MODEL", "")
+DUNWELL_ENCRYPTION_KEYS = environment.secret("encryption_keys", folder=DUNWELL_HOME).split(",")
+RESEND_WEBHOOK_SECRET = env.str("RESEND_WEBHOOK_SECRET", "")
 RESEND_API_KEY = env.str("RESEND_API_KEY", "")
 RESEND_API_URL = env.str("RESEND_API_URL", "") or "https://api.resend.com"
 

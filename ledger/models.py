@@ -51,7 +51,14 @@ class Decision(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["merchant_id", "sequence"], name="one_row_per_link")
         ]
-        indexes = [models.Index(fields=["customer_id", "sequence"])]
+        indexes = [
+            models.Index(fields=["customer_id", "sequence"]),
+            models.Index(
+                fields=["merchant_id", "at"],
+                condition=models.Q(tokens_in__gt=0),
+                name="model_calls",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"#{self.sequence} {self.action}"

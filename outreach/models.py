@@ -5,9 +5,12 @@ from functools import cached_property
 from django.db import models
 
 from accounts.models import MerchantOwned, choices
-from agents.diplomat.facts import Facts, Words
+from agents.diplomat.facts import Facts, Purpose, Words
+from agents.replies.values import Reading
+from agents.tone_coach.values import Review
 from cases.models import Case, Customer
 from compliance.vocabulary import MessageKind, Stage
+from outreach.mail.reading import EmailType
 
 
 class DraftStatus(StrEnum):
@@ -21,6 +24,51 @@ class DraftStatus(StrEnum):
 
 
 OPEN_STATUSES = (DraftStatus.PENDING.value, DraftStatus.APPROVED.value)
+
+
+class ReplyStatus(StrEnum):
+    UNREAD = "unread"
+    NEEDS_PERSON = "needs_person"
+    DONE = "done"
+
+
+class Reply(MerchantOwned):
+    """A received email: a customer's, a mail system's, or a copy of a member's own."""
+
+    customer = models.ForeignKey(
+        Customer, null=True, on_delete=models.PROTECT, related_name="replies"
+    )
+    case = models.ForeignKey(Case, null=True, on_delete=models.PROTECT, related_name="replies")
+    found_by = models.CharField(max_length=10, blank=True, help_text="How its customer was found.")
+    type = models.CharField(max_length=12, choices=choices(EmailType))
+    digest = models.CharField(max_length=64, db_index=True, help_text="Makes a repeat harmless.")
+    message_id = models.CharField(max_length=500, blank=True)
+    sender = models.CharField(max_length=254)
+    subject = models.TextField()
+    text = models.TextField()
+    quoted = models.TextField(blank=True)
+    attachment_names = models.JSONField(default=list)
+    written_at = models.DateTimeField()
+    received_at = models.DateTimeField()
+    status = models.CharField(max_length=12, choices=choices(ReplyStatus))
+    next_try_at = models.DateTimeField(null=True, db_index=True, help_text="While unread.")
+    stored_reading = models.JSONField(null=True)
+    answer_due = models.CharField(max_length=12, choices=choices(Purpose), blank=True)
+
+    class Meta:
+        verbose_name_plural = "replies"
+
+    def __str__(self) -> str:
+        return f"{self.get_type_display()} from {self.sender}"
+
+    @property
+    def reading(self) -> Reading | None:
+        return Reading.model_validate(self.stored_reading) if self.stored_reading else None
+
+    @property
+    def source(self) -> str:
+        """How holds and work items name it."""
+        return f"reply:{self.pk}"
 
 
 class Draft(MerchantOwned):
@@ -46,6 +94,9 @@ class Draft(MerchantOwned):
     reasoning = models.TextField()
     replaces = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+")
     changes = models.JSONField(default=list, help_text="How it differs from the one it replaces.")
+    reply = models.ForeignKey(Reply, null=True, on_delete=models.PROTECT, related_name="answers")
+    stored_review = models.JSONField(null=True, help_text="The Tone Coach's.")
+    goes_by_itself = models.BooleanField(default=False, help_text="No person approved it.")
     waived = models.JSONField(default=list)
     outcome = models.TextField(blank=True, help_text="Why it ended unsent.")
 
@@ -60,11 +111,19 @@ class Draft(MerchantOwned):
         indexes = [models.Index(fields=["merchant", "status"])]
 
     def __str__(self) -> str:
-        return f"{self.get_stage_display() or self.get_kind_display()} to {self.case.customer}"
+        return f"{self.title.capitalize()} to {self.case.customer}"
+
+    @property
+    def title(self) -> str:
+        return Stage(self.stage).message if self.stage else self.kind.replace("_", " ")
 
     @cached_property
     def facts(self) -> Facts:
         return Facts.model_validate(self.stored_facts)
+
+    @property
+    def review(self) -> Review | None:
+        return Review.model_validate(self.stored_review) if self.stored_review else None
 
     @property
     def words(self) -> Words:
@@ -95,7 +154,7 @@ class Delivery(MerchantOwned):
     envelope = models.JSONField(null=True, help_text="Frozen before the first try.")
     # Set while the message has left, or may have. From then on it counts against the caps.
     left_at = models.DateTimeField(null=True)
-    provider_id = models.CharField(max_length=200, blank=True)
+    provider_id = models.CharField(max_length=200, blank=True, db_index=True)
     note = models.TextField(blank=True, help_text="Why it waits, or what went wrong.")
 
     class Meta:
@@ -113,7 +172,31 @@ class Loop(MerchantOwned):
     """The tick's cursor."""
 
     merchant_revision = models.IntegerField(default=0)
+    base_url = models.CharField(max_length=300, help_text="Pay links in drafts begin with it.")
     last_tick_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant"], name="one_loop")]
+
+
+class Mailbox(MerchantOwned):
+    """An IMAP folder that replies arrive in. Dunwell only ever reads it."""
+
+    encrypted_url = models.TextField()
+    uid_validity = models.BigIntegerField(null=True)
+    last_uid = models.BigIntegerField(default=0)
+    read_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant"], name="one_mailbox")]
+
+
+class ResendEvent(models.Model):
+    """A verified webhook, stored before anything is done about it. It may be any merchant's."""
+
+    event_id = models.CharField(max_length=200, unique=True)
+    type = models.CharField(max_length=60)
+    data = models.JSONField()
+    received_at = models.DateTimeField()
+    attempts = models.IntegerField(default=0)
+    next_try_at = models.DateTimeField(null=True, db_index=True, help_text="None once handled.")

@@ -42,7 +42,9 @@ def answers_for(decision: Decision) -> dict[str, Answer]:
     if decision.action in ("case.routed", "route.chosen"):
         for route in Route:
             choose = partial(choose_route, case_id=decision.case_id or 0, route=route)
-            answers[route.value] = Answer(f"Put the case on the {route} route", choose)
+            answers[route.value] = Answer(
+                f"Put the case on the {route.replace('_', '-')} route", choose
+            )
     elif decision.action in ("receipt.recorded", "receipt.matched", "receipt.assigned"):
         receipt = Receipt.objects.get(pk=decision.facts["receipt"])
         if receipt.status == ReceiptStatus.CLEARED and receipt.settlement != Settlement.UNMATCHED:

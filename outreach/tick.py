@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db.models import Max, Q
 
 from accounts.merchants import current_merchant
@@ -59,9 +60,10 @@ def _follow_the_merchant(now: datetime) -> None:
     """After a change of policy or settings, every case is looked at again."""
     merchant = current_merchant()
     loop, _ = Loop.objects.get_or_create(merchant=merchant)
-    if loop.merchant_revision != merchant.revision:
+    if (loop.merchant_revision, loop.base_url) != (merchant.revision, settings.DUNWELL_BASE_URL):
         mark_due(Case.objects.filter(Q(is_open=True) | Q(due_at__isnull=False)))
     loop.merchant_revision, loop.last_tick_at = merchant.revision, now
+    loop.base_url = settings.DUNWELL_BASE_URL
     loop.save()
 
 

@@ -89,3 +89,15 @@ class Allocation(MerchantOwned):
     entry = models.OneToOneField(Entry, on_delete=models.PROTECT, related_name="allocation")
     kind = models.CharField(max_length=10, choices=choices(AllocationKind))
     amount = models.BigIntegerField()
+
+
+class Remittance(MerchantOwned):
+    """A customer's word on a payment. It helps to match the money, and changes no balance."""
+
+    customer = models.ForeignKey(Customer, on_delete=models.PROTECT, related_name="+")
+    amount = models.BigIntegerField()
+    currency = models.CharField(max_length=3)
+    invoice_numbers = models.JSONField(default=list)
+    advised_on = models.DateField()
+    source = models.CharField(max_length=60)
+    receipt = models.OneToOneField(Receipt, null=True, on_delete=models.PROTECT, related_name="+")

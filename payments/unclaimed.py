@@ -56,11 +56,12 @@ def _possible_payers(receipt: Receipt, book: Book) -> list[int]:
 
 def _hold(receipt: Receipt, customer_ids: list[int], now: datetime) -> None:
     unallocated = Money(receipt.unallocated, receipt.currency)
+    money = receipt if unallocated == receipt.money else f"{unallocated} of {receipt}"
     for customer_id in customer_ids:
         place_hold(
             kind=HoldKind.UNCLAIMED_CASH,
             customer_id=customer_id,
-            reason=f"{unallocated} of {receipt} is not allocated yet, and may be theirs.",
+            reason=f"{money} is not allocated yet, and may be theirs.",
             source=receipt.subject,
             actor=MATCHER,
             now=now,

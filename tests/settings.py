@@ -6,9 +6,10 @@ import shutil
 import tempfile
 
 for name in list(os.environ):
-    if name.startswith(("DUNWELL_", "RESEND_", "EMAIL_URL")):
+    if name.startswith(("DUNWELL_", "RESEND_", "EMAIL_URL", "GEMINI_", "ANTHROPIC_", "OPENAI_")):
         del os.environ[name]
 os.environ["DUNWELL_HOME"] = tempfile.mkdtemp(prefix="dunwell-tests-")
+os.environ["DUNWELL_LOCAL_MODEL"] = "off"  # tests of the local model ask for it
 atexit.register(shutil.rmtree, os.environ["DUNWELL_HOME"], ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403

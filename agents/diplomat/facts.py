@@ -1,6 +1,7 @@
 """What a message is written from. Code fills these in; no writer may change them."""
 
 from datetime import date
+from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict
 
@@ -18,11 +19,33 @@ class Line(Value):
     invoice_id: int
     outstanding: int
     gross: int
+    set_aside: int = 0  # disputed, and not in `outstanding`
     number: str = ""
     job: str = ""
     due: date | None = None
     is_balance: bool = False
     days_overdue_at_least: int | None = None  # of a balance
+
+
+class Purpose(StrEnum):
+    """What a message that answers a reply is for."""
+
+    COPY = "copy"
+    STATEMENT = "statement"
+    PART_PAYMENT = "part_payment"
+    PLAN = "plan"
+    WELFARE_NOTE = "welfare_note"
+    OWN_WORDS = "own_words"  # a person's
+
+
+class Instalment(Value):
+    due: date
+    amount: int
+
+
+class Attachment(Value):
+    document_id: int
+    name: str
 
 
 class Sender(Value):
@@ -51,6 +74,11 @@ class Facts(Value):
     last_reminder_on: date | None = None
     promised_for: date | None = None  # a promise that was broken
     follows_part_payment: bool = False
+    attachments: tuple[Attachment, ...] = ()
+    instalments: tuple[Instalment, ...] = ()  # a plan that it offers or agrees to
+    purpose: Purpose | None = None
+    in_reply_to: str = ""
+    country: str = ""  # for a welfare note's crisis line
 
     def money(self, minor: int) -> Money:
         return Money(minor, self.currency)

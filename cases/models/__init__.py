@@ -1,23 +1,30 @@
 from cases.models.customers import DUE_NOW, Case, Contact, ContactRole, Customer
+from cases.models.documents import PDF, Contract, ContractTerm, Document, PaidInvoice, TermStatus
 from cases.models.holds import Hold, Promise, PromiseStatus
 from cases.models.invoices import Books, Entry, EntryKind, Invoice, InvoiceKind, OwnEntry
 from cases.models.worklist import WorkItem, WorkKind
 
 __all__ = [
     "DUE_NOW",
+    "PDF",
     "Books",
     "Case",
     "Contact",
     "ContactRole",
+    "Contract",
+    "ContractTerm",
     "Customer",
+    "Document",
     "Entry",
     "EntryKind",
     "Hold",
     "Invoice",
     "InvoiceKind",
     "OwnEntry",
+    "PaidInvoice",
     "Promise",
     "PromiseStatus",
+    "TermStatus",
     "WorkItem",
     "WorkKind",
 ]

@@ -9,7 +9,7 @@ from django.db import models
 from accounts.models import Merchant, MerchantOwned, choices
 from compliance.money import Money
 from compliance.situation import Place
-from compliance.vocabulary import CustomerKind, Route, Stage
+from compliance.vocabulary import Conduct, CustomerKind, Label, Route, Stage
 
 # Before any clock, real or rehearsed, so that marking a case due needs no clock.
 DUE_NOW = datetime(2000, 1, 1, tzinfo=UTC)
@@ -25,6 +25,15 @@ class Customer(MerchantOwned):
     country = models.CharField(max_length=2, blank=True, help_text="Blank: the merchant's.")
     region = models.CharField(max_length=10, blank=True, help_text="State or province code.")
     language = models.CharField(max_length=10, default="en")
+    governing_law = models.CharField(max_length=100, blank=True, help_text="Once confirmed.")
+    label = models.CharField(max_length=20, choices=choices(Label), default=Label.TOO_NEW.value)
+    conduct = models.CharField(
+        max_length=15, choices=choices(Conduct), default=Conduct.COOPERATIVE.value
+    )
+    label_evidence = models.TextField(blank=True)
+    label_basis = models.CharField(max_length=100, blank=True, help_text="The counts behind it.")
+    label_is_chosen = models.BooleanField(default=False, help_text="By a person, so it stays.")
+    labelled_on = models.DateField(null=True)
 
     def __str__(self) -> str:
         return self.name

@@ -15,6 +15,7 @@ class Hold(MerchantOwned):
     kind = models.CharField(max_length=20, choices=choices(HoldKind))
     customer = models.ForeignKey(Customer, on_delete=models.PROTECT, related_name="holds")
     invoice = models.ForeignKey(Invoice, null=True, on_delete=models.PROTECT, related_name="holds")
+    amount = models.BigIntegerField(null=True, help_text="Where only part of the invoice is held.")
     # An address stays held whichever customer it turns up under.
     address = models.CharField(max_length=254, blank=True, db_index=True)
     reason = models.TextField()
@@ -40,10 +41,15 @@ class PromiseStatus(StrEnum):
 
 
 class Promise(MerchantOwned):
+    """A plan is a promise whose date moves on as each instalment is paid."""
+
     case = models.ForeignKey(Case, on_delete=models.PROTECT, related_name="promises")
     hold = models.ForeignKey(Hold, on_delete=models.PROTECT, related_name="promises")
     pay_by = models.DateField()
     amount = models.BigIntegerField(null=True)
+    instalments = models.JSONField(default=list, help_text="Pairs of ISO date and amount.")
+    invoice_ids = models.JSONField(default=list, help_text="What a plan covers.")
+    balance_at_start = models.BigIntegerField(default=0)
     made_at = models.DateTimeField()
     status = models.CharField(
         max_length=10, choices=choices(PromiseStatus), default=PromiseStatus.OPEN.value

@@ -7,6 +7,9 @@ from cases.models.customers import Customer
 
 
 class WorkKind(StrEnum):
+    URGENT = "urgent"
+    REPLY = "reply"
+    CONTRACT = "contract"
     FAILURE = "failure"
     LEFT_TO_A_PERSON = "left_to_a_person"
     HOLD = "hold"

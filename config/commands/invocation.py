@@ -9,6 +9,7 @@ from functools import wraps
 from typing import Any, Literal
 
 import click
+from django.conf import settings
 from django.db import OperationalError
 
 from accounts import clock
@@ -91,6 +92,9 @@ def open_database() -> None:
     except OperationalError as error:
         raise Refusal(f"The database cannot be opened: {error}") from error
     clock.now()  # refuses a rehearsed clock beside a live merchant
+    is_anyone_live = Merchant.objects.filter(live_since__isnull=False).exists()
+    if is_anyone_live and not settings.DUNWELL_HAS_PUBLIC_URL:
+        raise Refusal("A merchant is live, so DUNWELL_BASE_URL must be set: pay links need it.")
 
 
 def pairs(assignments: Iterable[str]) -> dict[str, str]:

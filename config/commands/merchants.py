@@ -1,7 +1,7 @@
 """Merchants, their members and their policy."""
 
 import click
-from tzlocal import get_localzone_name
+from django.conf import settings
 
 from accounts import clock
 from accounts.members import set_member
@@ -17,13 +17,6 @@ from ledger.actor import OPERATOR
 from ledger.tenancy import merchant_scope
 
 
-def local_zone() -> str:
-    try:
-        return get_localzone_name() or "UTC"
-    except (LookupError, ValueError):
-        return "UTC"
-
-
 def link_for(email: str | None = None) -> str:
     """For this member of the current merchant, else its first owner."""
     members = Member.objects.select_related("user").order_by("pk")
@@ -36,7 +29,11 @@ def link_for(email: str | None = None) -> str:
 @command("init", needs="database")
 @click.option("--name", required=True, help="The business's name, as customers know it.")
 @click.option("--email", required=True, help="The owner's address, which also sends reminders.")
-@click.option("--timezone", default=local_zone, help="Such as Europe/London. [this machine's]")
+@click.option(
+    "--timezone",
+    default=settings.DUNWELL_MACHINE_ZONE,
+    help="Such as Europe/London. [this machine's]",
+)
 @click.option("--currency", default="USD", help="For files that name none. [USD]")
 @click.option("--country", default="", help="Two letters. [the time zone's]")
 def init(call: Invocation, **details: str) -> None:

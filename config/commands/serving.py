@@ -16,7 +16,7 @@ from config import server
 from config.commands.files import FILE, reading_options, show_import, show_unreachable
 from config.commands.invocation import Invocation, command, count, progress
 from config.commands.loop import run_tick, show_cases
-from config.commands.merchants import link_for, local_zone
+from config.commands.merchants import link_for
 from config.environment import DEFAULT_PORT
 from intake.importing import ImportOptions
 from ledger.tenancy import merchant_scope
@@ -61,7 +61,8 @@ def demo(call: Invocation, file: Path | None, port: int, no_serve: bool, **optio
     with tempfile.TemporaryDirectory() as scratch, progress("Importing"):
         now = clock.now()
         path = file or write_sample_export(Path(scratch), today=now.date())
-        result = set_up_demo(path, ImportOptions(**options), timezone=local_zone(), now=now)
+        zone = settings.DUNWELL_MACHINE_ZONE
+        result = set_up_demo(path, ImportOptions(**options), timezone=zone, now=now)
     with merchant_scope(result.merchant.pk):
         ticked = run_tick()
         snapshots = list(open_snapshots(now=clock.now()))

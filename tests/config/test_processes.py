@@ -116,3 +116,12 @@ def test_the_wheel_works_away_from_the_checkout(installation, tmp_path):
         assert (
             urlopen(f"{base}/static/checkout.css").status == urlopen(f"{base}/admin/").status == 200
         )
+
+
+def test_a_new_merchant_takes_the_machines_time_zone(installation):
+    installation.env["TZ"] = "Europe/London"
+    installation.run("init", "--name", "Kite", "--email", "a@kite.example")
+
+    assert {"timezone": "Europe/London", "country": "GB"}.items() <= installation.run(
+        "merchant"
+    ).items()

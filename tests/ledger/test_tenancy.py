@@ -8,7 +8,7 @@ from ledger.tenancy import UnscopedQuery
 from tests.world import Bill, run_command
 
 OURS = {"accounts", "cases", "intake", "ledger", "outreach", "payments"}
-SHARED_BY_MERCHANTS = {"User", "Merchant"}
+SHARED_BY_MERCHANTS = {"User", "Merchant", "ResendEvent"}
 
 
 @pytest.mark.parametrize(

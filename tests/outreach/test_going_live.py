@@ -53,3 +53,9 @@ def test_a_rehearsed_clock_is_refused_once_a_merchant_is_live(world, live_by_smt
     settings.DUNWELL_NOW = world.now
 
     assert "DUNWELL_NOW" in world.refusal("tick")
+
+
+def test_once_live_no_command_runs_with_pay_links_that_lead_nowhere(world, live_by_smtp, settings):
+    settings.DUNWELL_HAS_PUBLIC_URL = False
+
+    assert "DUNWELL_BASE_URL" in world.refusal("tick")

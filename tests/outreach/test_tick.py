@@ -58,3 +58,13 @@ def test_a_payment_that_lands_while_a_draft_is_being_written_wins(world, monkeyp
 
     assert world.tick()["drafted"] == 0
     assert world.ledger("draft.written") == []
+
+
+def test_drafts_are_written_again_when_the_pay_links_move(world, settings):
+    world.import_books(Bill("1001", "500.00"))
+    world.tick()
+
+    settings.DUNWELL_BASE_URL = "http://127.0.0.1:8741"
+    world.tick()
+
+    assert "http://127.0.0.1:8741/p/" in world.drafts()[0]["body"]

@@ -1,0 +1,58 @@
+from enum import StrEnum
+
+from django.db import models
+
+from accounts.models import MerchantOwned, choices
+from cases.models.customers import Customer
+from cases.models.invoices import Invoice
+
+PDF = "application/pdf"
+
+
+class Document(MerchantOwned):
+    """A user's file. It lives in the database, so every worker sees it and a backup holds it."""
+
+    # An invoice's own PDF is attached to its reminders.
+    invoice = models.ForeignKey(
+        Invoice, null=True, on_delete=models.PROTECT, related_name="documents"
+    )
+    name = models.CharField(max_length=255)
+    media_type = models.CharField(max_length=100)
+    size = models.IntegerField()
+    sha256 = models.CharField(max_length=64)
+    content = models.BinaryField()
+    added_at = models.DateTimeField()
+
+
+class Contract(MerchantOwned):
+    customer = models.ForeignKey(Customer, on_delete=models.PROTECT, related_name="contracts")
+    document = models.OneToOneField(Document, on_delete=models.PROTECT, related_name="contract")
+
+
+class TermStatus(StrEnum):
+    PROPOSED = "proposed"
+    CONFIRMED = "confirmed"
+    REJECTED = "rejected"
+
+
+class ContractTerm(MerchantOwned):
+    contract = models.ForeignKey(Contract, on_delete=models.PROTECT, related_name="terms")
+    name = models.CharField(max_length=30)
+    value = models.JSONField()
+    passage = models.TextField()
+    status = models.CharField(
+        max_length=10, choices=choices(TermStatus), default=TermStatus.PROPOSED.value
+    )
+
+
+class PaidInvoice(MerchantOwned):
+    """History from before Dunwell. It has no bearing on any balance."""
+
+    customer = models.ForeignKey(Customer, on_delete=models.PROTECT, related_name="paid_invoices")
+    number = models.CharField(max_length=100)
+    currency = models.CharField(max_length=3)
+    amount = models.BigIntegerField()
+    issued = models.DateField(null=True)
+    due = models.DateField()
+    settled = models.DateField()
+    disputed = models.BooleanField(default=False)
