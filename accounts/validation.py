@@ -12,7 +12,6 @@ from django.db import models
 from compliance.money import currency_code
 from compliance.refusal import Refusal
 
-
 _NOT_COUNTRIES = frozenset({"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"})
 
 
@@ -41,6 +40,14 @@ def country_code(text: str) -> str:
     return text.upper()
 
 
+def language_code(text: str) -> str:
+    names = {name.lower(): code for code, name in Locale("en").languages.items() if len(code) == 2}
+    code: str = names.get(text.lower(), text.lower().replace("_", "-").partition("-")[0])
+    if code not in names.values():
+        raise BadValue(f"{text!r} is not a language such as en, es, fr, de or zh.")
+    return code
+
+
 def email_address(text: str) -> str:
     address = text.strip().lower()
     try:
@@ -55,6 +62,7 @@ _READERS = {
     "country": country_code,
     "currency": currency_code,
     "email": email_address,
+    "language": language_code,
     "region": str.upper,
 }
 

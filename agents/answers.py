@@ -1,7 +1,7 @@
 """What every agent gives back: a value, and an account of how it came by it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Generic, TypeVar
 
@@ -19,6 +19,10 @@ class Call:
     tokens_in: int = 0
     tokens_out: int = 0
     failure: str = ""
+
+    def failing(self, failure: str) -> "Call":
+        """For an answer that fits the schema, but not the facts."""
+        return replace(self, failure=failure)
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ from compliance.refusal import Refusal
 from ledger.tenancy import merchant_scope
 from outreach import review
 from outreach.models import Draft
+from outreach.revising import revise_draft
 from outreach.tasks import wake
 
 _MOST_REFUSALS_SHOWN = 5
@@ -93,7 +94,7 @@ def _revise_each(draft_ids: list[int], change: Data) -> review.Reviewed:
             result.refused[draft.pk] = "The change makes no difference to its words."
             continue
         try:
-            review.revise_draft(draft_id=draft.pk, words=words, **current_visit().by())
+            revise_draft(draft_id=draft.pk, words=words, **current_visit().by())
         except Refusal as refusal:
             result.refused[draft.pk] = str(refusal)
         else:

@@ -21,6 +21,7 @@ from cases.customers import set_contact
 from outreach import review
 from outreach.drafts import waiting_drafts
 from outreach.models import OPEN_STATUSES, Draft
+from outreach.revising import revise_draft
 from outreach.tick import work_case_now
 
 QUEUE_ORDER = ("-asking", "pk")
@@ -99,7 +100,7 @@ class ReviseForm(CardForm):
 
 @action(Draft, "Save the revision", form=ReviseForm)
 def revise(draft: Draft, data: Data, by: By) -> Done:
-    revised = review.revise_draft(draft_id=draft.pk, words=Words(**data), **by)
+    revised = revise_draft(draft_id=draft.pk, words=Words(**data), **by)
     return Done("Revised. It still needs an approval.", page_of(revised))
 
 

@@ -26,6 +26,7 @@ def place_hold(
     customer_id: int,
     reason: str,
     invoice_id: int | None = None,
+    amount: int | None = None,
     address: str = "",
     until: datetime | None = None,
     source: str = "",
@@ -36,15 +37,19 @@ def place_hold(
     require_role(actor, Role.APPROVER)
     customer = Customer.objects.get(pk=customer_id)
     if bool(address) != (kind in ADDRESS_HOLDS):
-        raise BadHold("Opt-outs, bounces and complaints need an address; no other hold takes one.")
+        raise BadHold("A hold on an address needs one, and no other hold takes one.")
     if until is not None and (kind in FREEZING_HOLDS or kind in ADDRESS_HOLDS):
         raise BadHold(f"A hold for {kind} has no end date: only a person lifts it.")
     if until is not None and until <= now:
         raise BadHold("A hold cannot end in the past.")
+    invoice = _held_invoice(kind, customer, invoice_id)
+    if amount is not None and not (invoice and 0 < amount < invoice.outstanding):
+        raise BadHold("A part to hold must be more than nothing, and less than one whole invoice.")
     scope = {
         "kind": kind,
         "customer": customer,
-        "invoice": _held_invoice(kind, customer, invoice_id),
+        "invoice": invoice,
+        "amount": amount,
         "address": email_address(address) if address else "",
         "source": source,
         "until": until,
@@ -82,6 +87,29 @@ def lift_hold(*, hold_id: int, reason: str, actor: Actor, now: datetime) -> Hold
     close_items_about([f"hold:{hold.pk}"], now=now)
     _note("hold.lifted", hold, reason, actor, now)
     return hold
+
+
+@merchant_lock()
+def narrow_dispute(
+    *, hold_id: int, invoice_id: int, amount: int | None = None, actor: Actor, now: datetime
+) -> Hold:
+    """To one invoice, or to `amount` of it. The rest is chased again."""
+    hold = Hold.objects.get(pk=hold_id)
+    if hold.kind != HoldKind.DISPUTE:
+        raise BadHold("Only a dispute can be narrowed.")
+    if _held_invoice(HoldKind.DISPUTE, hold.customer, invoice_id) is None:
+        raise BadHold("A dispute can be narrowed to an invoice, but not to a balance or a credit.")
+    lift_hold(hold_id=hold_id, reason="It was narrowed.", actor=actor, now=now)
+    return place_hold(
+        kind=HoldKind.DISPUTE,
+        customer_id=hold.customer_id,
+        invoice_id=invoice_id,
+        amount=amount,
+        reason=hold.reason,
+        source=hold.source or f"hold:{hold.pk}",
+        actor=actor,
+        now=now,
+    )
 
 
 @merchant_lock()

@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 
 from cases.holds import place_hold
-from cases.models import Invoice, InvoiceKind
+from cases.models import Invoice, InvoiceKind, Promise, PromiseStatus
 from compliance.policy import Policy
 from compliance.thresholds import threshold
 from compliance.vocabulary import HoldKind
@@ -23,6 +23,9 @@ def restart_after_part_payment(
     invoice.restart_on = restart_on
     # A summary's buckets are running totals: paying into one again and again is normal.
     if invoice.kind == InvoiceKind.BALANCE:
+        return
+    plans = Promise.objects.filter(case_id=invoice.case_id, status=PromiseStatus.OPEN)
+    if any(invoice.pk in plan.invoice_ids for plan in plans):
         return
     if (
         rest < threshold(policy.deduction_below, rest.currency)

@@ -1,15 +1,17 @@
-"""A promise to pay pauses the chase until shortly after its date."""
+"""A promise to pay pauses the chase until shortly after its date. A plan does so date by date."""
 
-from collections.abc import Container
-from datetime import date, datetime, time, timedelta
+from collections.abc import Container, Sequence
+from datetime import date, datetime, timedelta
+from itertools import accumulate, takewhile
 
 from accounts.models import Role
 from accounts.policies import current_policies
 from accounts.roles import require_role
+from cases.changes import mark_changed
 from cases.holds import lift_hold, place_hold
-from cases.models import Case, Promise, PromiseStatus, WorkKind
-from cases.worklist import ask_a_person
-from compliance.calendar import add_business_days
+from cases.models import Case, Hold, Invoice, InvoiceKind, Promise, PromiseStatus, WorkKind
+from cases.worklist import ask_a_person, close_items_about
+from compliance.calendar import add_business_days, start_of
 from compliance.refusal import Refusal
 from compliance.vocabulary import HoldKind
 from ledger.actor import Actor
@@ -23,78 +25,156 @@ class BadPromise(Refusal):
 
 @merchant_lock()
 def record_promise(
-    *, case_id: int, pay_by: date, amount: int | None = None, actor: Actor, now: datetime
+    *,
+    case_id: int,
+    pay_by: date,
+    amount: int | None = None,
+    source: str = "",
+    actor: Actor,
+    now: datetime,
 ) -> Promise:
     """One that is outside the policy pauses the chase too, until a person has looked at it."""
     require_role(actor, Role.APPROVER)
     case = Case.objects.select_related("customer", "merchant").get(pk=case_id)
-    policies = current_policies()
-    policy = policies.for_customer(case.customer_id)
-    place = case.customer.place(case.merchant)
-    today = now.astimezone(place.zone).date()
+    policy = current_policies().for_customer(case.customer_id)
+    today = now.astimezone(case.customer.place(case.merchant).zone).date()
     if not today <= pay_by <= today + timedelta(days=3650):
         raise BadPromise(f"A promise needs a date from today on, not {pay_by}.")
+    if repeated := case.promises.filter(status=PromiseStatus.OPEN, pay_by=pay_by).first():
+        return repeated
 
-    earlier = list(case.promises.exclude(status=PromiseStatus.WITHDRAWN).order_by("-pk"))
-    for promise in earlier:
-        if promise.status == PromiseStatus.OPEN:
-            if promise.pay_by == pay_by:
-                return promise
-            _end(promise, PromiseStatus.REPLACED, "A new promise replaces it.", actor, now)
-    unkept = next(
-        (n for n, p in enumerate(earlier) if p.status == PromiseStatus.KEPT), len(earlier)
-    )
-
+    unkept = len(unkept_in_a_row(list(case.promises.order_by("pk"))))
     doubt = ""
     if (pay_by - today).days > policy.promise_max_days:
         doubt = f"It is more than {policy.promise_max_days} days away."
     elif unkept >= policy.promises_in_a_row:
         doubt = f"It follows {unkept} promises that were not kept."
-    last_day = add_business_days(pay_by, policy.promise_grace_days, place=place)
-    resumes = datetime.combine(last_day + timedelta(days=1), time.min, tzinfo=place.zone)
     reason = f"Promised for {pay_by.day} {pay_by:%B %Y}. {doubt}".strip()
-    hold = place_hold(
-        kind=HoldKind.PROMISE,
-        customer_id=case.customer_id,
-        reason=reason,
-        until=None if doubt else resumes,
-        source=f"case:{case.pk}",
-        actor=actor,
-        now=now,
-    )
+    promise = Promise(case=case, pay_by=pay_by, amount=amount)
+    _open(promise, HoldKind.PROMISE, reason, source, is_timed=not doubt, actor=actor, now=now)
     if doubt:
-        summary = f"{reason} Lift the hold to resume the chase."
-        subject = f"hold:{hold.pk}"
         ask_a_person(
-            WorkKind.HOLD, subject=subject, summary=summary, customer_id=case.customer_id, now=now
+            WorkKind.HOLD,
+            subject=f"hold:{promise.hold_id}",
+            summary=f"{reason} Lift the hold to resume the chase.",
+            customer_id=case.customer_id,
+            now=now,
         )
-    promise = Promise.objects.create(
-        merchant=case.merchant, case=case, hold=hold, pay_by=pay_by, amount=amount, made_at=now
-    )
-    output = {"promise": promise.pk, "pay_by": pay_by, "amount": amount, "hold": hold.pk}
-    row = Row(
-        "promise.recorded",
-        actor,
-        case.customer_id,
-        case.pk,
-        output=output,
-        policy_version=policies.version,
-        reasoning=reason,
-    )
-    record(row, now=now)
     return promise
 
 
+@merchant_lock()
+def record_plan(
+    *,
+    case_id: int,
+    instalments: Sequence[tuple[date, int]],
+    invoice_ids: Sequence[int],
+    actor: Actor,
+    now: datetime,
+) -> Promise:
+    """For a plan that the customer has been told is agreed."""
+    case = Case.objects.select_related("customer", "merchant").get(pk=case_id)
+    plan = Promise(
+        case=case,
+        pay_by=instalments[0][0],
+        amount=instalments[0][1],
+        instalments=[(due.isoformat(), amount) for due, amount in instalments],
+        invoice_ids=list(invoice_ids),
+    )
+    plan.balance_at_start = _still_covered(plan)
+    last = instalments[-1][0]
+    reason = f"Paying in {len(instalments)} instalments, until {last.day} {last:%B %Y}."
+    _open(plan, HoldKind.PLAN, reason, "", is_timed=True, actor=actor, now=now)
+    return plan
+
+
+def unkept_in_a_row(promises: Sequence[Promise]) -> list[Promise]:
+    """From these, oldest first: those since the last one that was kept."""
+    counted = [p for p in reversed(promises) if p.status != PromiseStatus.WITHDRAWN]
+    return list(takewhile(lambda promise: promise.status != PromiseStatus.KEPT, counted))
+
+
 def note_money_arrived(*, case_ids: Container[int], actor: Actor, now: datetime) -> None:
-    """Any payment counts as keeping the promise: nobody who has just paid is told otherwise."""
+    """Any payment counts as keeping a promise: nobody who has just paid is told otherwise."""
     for promise in Promise.objects.filter(status=PromiseStatus.OPEN).select_related("hold", "case"):
         if promise.case_id not in case_ids:
             continue
-        if promise.case.outstanding > 0:
+        if promise.instalments and _move_plan_on(promise):
+            continue
+        if promise.case.outstanding > 0 and not promise.instalments:
             promise.status = PromiseStatus.KEPT
             promise.save(update_fields=["status"])
         else:
-            _end(promise, PromiseStatus.KEPT, "The promise was kept.", actor, now)
+            _end(promise, PromiseStatus.KEPT, "It was paid as promised.", actor, now)
+    for hold in Hold.objects.filter(kind=HoldKind.ALREADY_PAID, lifted_at=None):
+        if not Case.objects.filter(customer_id=hold.customer_id, outstanding__gt=0).exists():
+            lift_hold(hold_id=hold.pk, reason="The money has arrived.", actor=actor, now=now)
+            close_items_about([hold.source], now=now)
+
+
+def _open(
+    promise: Promise,
+    kind: HoldKind,
+    reason: str,
+    source: str,
+    *,
+    is_timed: bool,
+    actor: Actor,
+    now: datetime,
+) -> None:
+    case = promise.case
+    for earlier in case.promises.filter(status=PromiseStatus.OPEN):
+        _end(earlier, PromiseStatus.REPLACED, "A new promise replaces it.", actor, now)
+    promise.merchant_id, promise.made_at = case.merchant_id, now
+    promise.hold = place_hold(
+        kind=kind,
+        customer_id=case.customer_id,
+        reason=reason,
+        until=max(_resumes_at(promise), now + timedelta(days=1)) if is_timed else None,
+        source=source or f"case:{case.pk}",
+        actor=actor,
+        now=now,
+    )
+    promise.save()
+    output = {
+        "promise": promise.pk,
+        "pay_by": promise.pay_by,
+        "amount": promise.amount,
+        "instalments": promise.instalments,
+        "hold": promise.hold_id,
+    }
+    row = Row(f"{kind}.recorded", actor, case.customer_id, case.pk, {}, output, reasoning=reason)
+    record(row, now=now)
+
+
+def _resumes_at(promise: Promise) -> datetime:
+    case = promise.case
+    place = case.customer.place(case.merchant)
+    grace = current_policies().for_customer(case.customer_id).promise_grace_days
+    last_day = add_business_days(promise.pay_by, grace, place=place)
+    return start_of(last_day + timedelta(days=1), place.zone)
+
+
+def _still_covered(plan: Promise) -> int:
+    """A summary's money drifts between balances, so there a plan covers them all."""
+    invoices = Invoice.objects.filter(case=plan.case, outstanding__gt=0)
+    rows = invoices.values_list("pk", "kind", "outstanding")
+    return sum(n for pk, kind, n in rows if pk in plan.invoice_ids or kind == InvoiceKind.BALANCE)
+
+
+def _move_plan_on(plan: Promise) -> bool:
+    """To its first unpaid instalment. False if there is none."""
+    paid = plan.balance_at_start - _still_covered(plan)
+    owed_by_then = accumulate(amount for _, amount in plan.instalments)
+    for (due, amount), owed in zip(plan.instalments, owed_by_then, strict=True):
+        if paid < min(owed, plan.balance_at_start):
+            plan.pay_by, plan.amount = date.fromisoformat(due), amount
+            plan.hold.until = _resumes_at(plan)
+            plan.save(update_fields=["pay_by", "amount"])
+            plan.hold.save(update_fields=["until"])
+            mark_changed(customer_ids=[plan.case.customer_id])
+            return True
+    return False
 
 
 def _end(promise: Promise, status: PromiseStatus, reason: str, actor: Actor, now: datetime) -> None:

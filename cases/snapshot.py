@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -13,11 +14,13 @@ from accounts.models import Merchant
 from accounts.policies import Policies, current_policies
 from cases.bulk import batches
 from cases.models import (
+    PDF,
     Books,
     Case,
     Contact,
     ContactRole,
     Customer,
+    Document,
     Hold,
     Invoice,
     Promise,
@@ -26,6 +29,11 @@ from cases.models import (
 from compliance.money import Money
 from compliance.policy import Policy
 from compliance.situation import Place
+
+
+class Pdf(NamedTuple):
+    document_id: int
+    size: int
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,8 @@ class Snapshot:
     to_thank_for: list[Invoice]
     contacts: list[Contact]
     holds: list[Hold]  # standing
-    promise: Promise | None  # open
+    promises: list[Promise]  # oldest first
+    pdfs: dict[int, Pdf]  # by invoice id
     now: datetime
 
     @property
@@ -59,6 +68,10 @@ class Snapshot:
     @property
     def merchant(self) -> Merchant:
         return self.setting.merchant
+
+    @property
+    def promise(self) -> Promise | None:
+        return next((p for p in self.promises if p.status == PromiseStatus.OPEN), None)
 
     @cached_property
     def policy(self) -> Policy:
@@ -78,7 +91,12 @@ class Snapshot:
 
     @cached_property
     def held_invoice_ids(self) -> set[int]:
-        return {hold.invoice_id for hold in self.holds if hold.invoice_id}
+        whole = {hold.invoice_id for hold in self.holds if hold.invoice_id and not hold.amount}
+        return whole | {i.pk for i in self.debts if self.set_aside(i) >= i.outstanding}
+
+    def set_aside(self, invoice: Invoice) -> int:
+        """The part of it that is disputed, while the rest is chased."""
+        return sum(hold.amount or 0 for hold in self.holds if hold.invoice_id == invoice.pk)
 
     @cached_property
     def chaseable(self) -> list[Invoice]:
@@ -137,8 +155,11 @@ def load_snapshots(cases: QuerySet[Case], *, setting: Setting, now: datetime) ->
             Hold.standing(now), Q(customer_id__in=customer_ids, address="") | Q(address__in=emails)
         )
     )
-    promises = Promise.objects.filter(case_id__in=case_ids, status=PromiseStatus.OPEN)
-    promise_of = {promise.case_id: promise for promise in promises}
+    promises = list(Promise.objects.filter(case_id__in=case_ids).order_by("pk"))
+    documents = Document.objects.filter(invoice__case_id__in=case_ids, media_type=PDF).order_by(
+        "pk"
+    )
+    pdfs = {row[0]: Pdf(*row[1:]) for row in documents.values_list("invoice_id", "pk", "size")}
 
     snapshots = []
     for case in loaded:
@@ -152,7 +173,8 @@ def load_snapshots(cases: QuerySet[Case], *, setting: Setting, now: datetime) ->
                 to_thank_for=[invoice for invoice in invoices[case.pk] if not invoice.outstanding],
                 contacts=own_contacts,
                 holds=[h for h in holds if _bears_on(h, case, open_invoices, own_contacts)],
-                promise=promise_of.get(case.pk),
+                promises=[promise for promise in promises if promise.case_id == case.pk],
+                pdfs=pdfs,
                 now=now,
             )
         )

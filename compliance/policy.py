@@ -46,80 +46,105 @@ class Policy(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     contact: Literal["chase", "statements_only", "never"] = Field(
-        "chase", description="Whether to chase, send statements only, or never write."
+        default="chase", description="Whether to chase, send statements only, or never write."
     )
     lite_below: Dollars = Field(
-        Decimal(3000), description="Overdue below this many USD takes the lite route."
+        default=Decimal(3000), description="Overdue below this many USD takes the lite route."
     )
     attorney_above: Dollars = Field(
-        Decimal(40000), description="Overdue above this many USD goes to a person."
+        default=Decimal(40000), description="Overdue above this many USD goes to a person."
     )
 
-    pre_notice: bool = Field(True, description="Whether to write before the due date.")
-    pre_notice_day: int = Field(-7, ge=-60, le=-1, description="Day of the pre-notice.")
-    friendly_day: int = Field(7, ge=1, le=365, description="Day of the friendly reminder.")
-    firm_day: int = Field(30, ge=2, le=365, description="Day of the firm reminder.")
-    stage_gap_days: int = Field(7, ge=1, le=90, description="Least days from a stage to the next.")
+    pre_notice: bool = Field(default=True, description="Whether to write before the due date.")
+    pre_notice_day: int = Field(default=-7, ge=-60, le=-1, description="Day of the pre-notice.")
+    friendly_day: int = Field(default=7, ge=1, le=365, description="Day of the friendly reminder.")
+    firm_day: int = Field(default=30, ge=2, le=365, description="Day of the firm reminder.")
+    stage_gap_days: int = Field(
+        default=7, ge=1, le=90, description="Least days from a stage to the next."
+    )
     pays_on_day: int = Field(
-        0, ge=0, le=180, description="Usually pays this many days late: moves the cadence."
+        default=0, ge=0, le=180, description="Usually pays this many days late: moves the cadence."
     )
     already_chased: bool = Field(
-        False, description="Old debts were chased before Dunwell, and may start at firm."
+        default=False, description="Old debts were chased before Dunwell, and may start at firm."
     )
 
     weekly_cap: int = Field(
-        2, ge=1, le=LEGAL_WEEKLY_CONTACTS, description="Contacts per customer in 7 days."
+        default=2, ge=1, le=LEGAL_WEEKLY_CONTACTS, description="Contacts per customer in 7 days."
     )
-    days_between_contacts: int = Field(3, ge=0, le=60, description="Least days between contacts.")
-    daily_cap: int = Field(200, ge=1, le=1_000_000, description="Reminders per merchant a day.")
+    days_between_contacts: int = Field(
+        default=3, ge=0, le=60, description="Least days between contacts."
+    )
+    daily_cap: int = Field(
+        default=200, ge=1, le=1_000_000, description="Reminders per merchant a day."
+    )
 
     writing_days: Annotated[tuple[Weekday, ...], CommaList] = Field(
-        WEEKDAYS[:5], min_length=1, description="Days on which messages leave."
+        default=WEEKDAYS[:5], min_length=1, description="Days on which messages leave."
     )
-    writing_opens: time = Field(time(9), description="First time to write, in the customer's zone.")
-    writing_closes: time = Field(time(17), description="Time to stop writing.")
-    observe_holidays: bool = Field(True, description="Send nothing on the customer's holidays.")
+    writing_opens: time = Field(
+        default=time(9), description="First time to write, in the customer's zone."
+    )
+    writing_closes: time = Field(default=time(17), description="Time to stop writing.")
+    observe_holidays: bool = Field(
+        default=True, description="Send nothing on the customer's holidays."
+    )
 
     promise_grace_days: int = Field(
-        2, ge=0, le=30, description="Business days to wait after a promised date."
+        default=2, ge=0, le=30, description="Business days to wait after a promised date."
     )
     promise_max_days: int = Field(
-        45, ge=1, le=365, description="A promise further away goes to a person."
+        default=45, ge=1, le=365, description="A promise further away goes to a person."
     )
     promises_in_a_row: int = Field(
-        2, ge=1, le=10, description="Promises accepted in a row before a person decides."
+        default=2, ge=1, le=10, description="Promises accepted in a row before a person decides."
     )
 
     restart_after_days: int = Field(
-        7, ge=1, le=90, description="Days from a part payment to the next friendly reminder."
+        default=7,
+        ge=1,
+        le=90,
+        description="Days from a part payment to the next friendly reminder.",
     )
-    max_restarts: int = Field(2, ge=0, le=10, description="Part payments before a person decides.")
+    max_restarts: int = Field(
+        default=2, ge=0, le=10, description="Part payments before a person decides."
+    )
     deduction_below: Dollars = Field(
-        Decimal(5), description="A rest below this many USD is a deduction."
+        default=Decimal(5), description="A rest below this many USD is a deduction."
     )
     deduction_percent: Decimal = Field(
-        Decimal(2), ge=0, le=50, description="So is a rest below this share of the invoice."
+        default=Decimal(2), ge=0, le=50, description="So is a rest below this share of the invoice."
     )
 
-    plan_instalments: int = Field(3, ge=0, le=24, description="Most instalments in a plan.")
-    plan_days: int = Field(90, ge=1, le=730, description="Longest plan, in days.")
+    plan_instalments: int = Field(default=3, ge=0, le=24, description="Most instalments in a plan.")
+    plan_days: int = Field(default=90, ge=1, le=730, description="Longest plan, in days.")
 
     auto_send: Annotated[tuple[AutoSent, ...], CommaList] = Field(
-        (), description="Emails that go with no person, when the guard and Tone Coach pass them."
+        default=(),
+        description="Emails that go with no person, when the guard and Tone Coach pass them.",
     )
-    voice: str = Field("", max_length=600, description="How the business likes to sound.")
+    voice: str = Field(default="", max_length=600, description="How the business likes to sound.")
     monthly_tokens: int = Field(
-        5_000_000, ge=0, le=10**12, description="Tokens that models may use in a calendar month."
+        default=5_000_000,
+        ge=0,
+        le=10**12,
+        description="Tokens that models may use in a calendar month.",
     )
     conversation_days: int = Field(
-        3, ge=1, le=30, description="Days without a reminder after either side has written."
+        default=3, ge=1, le=30, description="Days without a reminder after either side has written."
     )
 
-    thank_you: bool = Field(True, description="Thank a customer who settles a chased invoice.")
-    snooze_days: int = Field(7, ge=1, le=90, description="Days that a rejection rests the case.")
-    books_fresh_days: int = Field(7, ge=1, le=45, description="Chasing waits on an older export.")
+    thank_you: bool = Field(
+        default=True, description="Thank a customer who settles a chased invoice."
+    )
+    snooze_days: int = Field(
+        default=7, ge=1, le=90, description="Days that a rejection rests the case."
+    )
+    books_fresh_days: int = Field(
+        default=7, ge=1, le=45, description="Chasing waits on an older export."
+    )
     draft_without_address: bool = Field(
-        False, description="Draft for customers with no address, for a reviewer to add one."
+        default=False, description="Draft for customers with no address, for a reviewer to add one."
     )
 
     @field_validator("writing_opens", "writing_closes")

@@ -110,6 +110,7 @@ CELERY_IMPORTS = ["outreach.tasks"]
 CELERY_BEAT_SCHEDULE = {
     "tick": {"task": "outreach.tasks.tick_every_merchant", "schedule": 300},
     "outbox": {"task": "outreach.tasks.sweep_outboxes", "schedule": 20},
+    "replies": {"task": "outreach.tasks.sweep_replies", "schedule": 60},
 }
 
 LOGGING = {

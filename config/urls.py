@@ -3,6 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from api.webhooks import resend_webhook
+
 
 def healthz(request: HttpRequest) -> HttpResponse:
     connection.ensure_connection()
@@ -13,5 +15,6 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("healthz", healthz),
     path("", include("backoffice.urls")),
+    path("hooks/resend", resend_webhook),
     path("p/", include("checkout.urls")),
 ]

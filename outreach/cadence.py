@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from cases.models import Invoice, InvoiceKind, Promise
 from cases.snapshot import Snapshot
-from compliance.vocabulary import Route, Stage
+from compliance.vocabulary import Label, Route, Stage
 from outreach.dossier import Dossier, routing_of
 
 _BETWEEN_PRE_NOTICES = timedelta(days=30)
@@ -47,7 +47,7 @@ def next_step(dossier: Dossier) -> Send | Wait:
     snoozed_until = snapshot.case.snoozed_until
     if snoozed_until and snoozed_until > snapshot.now:
         day = snoozed_until.astimezone(snapshot.place.zone).date()
-        return Wait("snoozed", f"A person set the case aside until {spell(day)}.")
+        return Wait("snoozed", f"The case was set aside until {spell(day)}.")
 
     overdue = [invoice for invoice in dated if snapshot.is_overdue(invoice)]
     step = _by_cadence(dossier, dated, overdue)
@@ -102,6 +102,8 @@ def _by_cadence(dossier: Dossier, dated: list[Invoice], overdue: list[Invoice]) 
 
 def _pre_notice(dossier: Dossier, dated: list[Invoice]) -> Send | Wait | None:
     snapshot, oldest = dossier.snapshot, dated[0]
+    if snapshot.customer.label == Label.RELIABLE_PAYER:
+        return None
     if not snapshot.policy.pre_notice or oldest.stage or oldest.kind == InvoiceKind.BALANCE:
         return None
     rested = [

@@ -1,10 +1,17 @@
-"""The ledger is never quieter than the agent: each call is a row, the failed ones too."""
+"""Calls to agents. Each is a ledger row, the failed ones too."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 from agents.answers import Answer, Call
 from ledger.actor import Actor, ActorKind
 from ledger.recording import Row
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+AT_ONCE = 8
 
 
 def rows_for(answer: Answer[Any], *, action: str, agent: str, **details: Any) -> list[Row]:
@@ -28,3 +35,11 @@ def _row(action: str, agent: str, call: Call, **details: Any) -> Row:
         tokens_out=call.tokens_out,
         **details,
     )
+
+
+def side_by_side(work: Callable[[T], R], items: Sequence[T], *, is_slow: bool) -> list[R]:
+    """`work` runs on other threads if it is slow, so it must not touch the database."""
+    if not is_slow or len(items) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(AT_ONCE) as threads:
+        return list(threads.map(work, items))

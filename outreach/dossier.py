@@ -10,11 +10,13 @@ from django.db.models import QuerySet
 from agents.preflight.routing import Routing, route_case
 from cases.models import Case
 from cases.snapshot import Setting, Snapshot, load_snapshots
-from compliance.vocabulary import Route
-from outreach.models import OPEN_STATUSES, Delivery, Draft
+from compliance.vocabulary import Conduct, Route
+from outreach.mail.reading import EmailType
+from outreach.models import OPEN_STATUSES, Delivery, Draft, Reply
 
 # Longer than any cap or gap that the policy allows.
 _HISTORY = timedelta(days=62)
+_CORRESPONDENCE = timedelta(days=183)
 
 
 class PastContact(NamedTuple):
@@ -29,36 +31,52 @@ class Dossier:
     snapshot: Snapshot
     history: list[PastContact]  # the customer's, in any currency
     open_drafts: list[Draft]
+    replies: list[Reply]  # the customer's and members' own mail to them, oldest first
 
     def as_when_written(self, draft: Draft) -> "Dossier":
         """Today's records, seen from the draft's own day."""
         history = [contact for contact in self.history if contact.draft_id != draft.pk]
-        return Dossier(replace(self.snapshot, now=draft.written_at), history, [])
+        return Dossier(replace(self.snapshot, now=draft.written_at), history, [], self.replies)
 
 
 def routing_of(snapshot: Snapshot) -> Routing:
     if snapshot.case.chosen_route:
         return Routing(Route(snapshot.case.chosen_route), "A person chose this route.")
-    return route_case(overdue=snapshot.overdue, policy=snapshot.policy)
+    conduct = Conduct(snapshot.customer.conduct)
+    return route_case(overdue=snapshot.overdue, conduct=conduct, policy=snapshot.policy)
 
 
 def load_dossiers(cases: QuerySet[Case], *, setting: Setting, now: datetime) -> list[Dossier]:
     snapshots = load_snapshots(cases, setting=setting, now=now)
     by_id = {snapshot.case.pk: snapshot.case for snapshot in snapshots}
+    customer_ids = {case.customer_id for case in by_id.values()}
     history: dict[int, list[PastContact]] = defaultdict(list)
     # A rehearsed contact counts until the merchant goes live, and never after.
     deliveries = Delivery.objects.filter(
-        customer_id__in={case.customer_id for case in by_id.values()},
+        customer_id__in=customer_ids,
         dry_run=not setting.merchant.is_live,
     ).values_list("customer_id", "draft_id", "left_at", "draft__kind", "draft__stage")
     for customer_id, draft_id, left_at, kind, stage in deliveries:
         if left_at and left_at > now - _HISTORY:
             history[customer_id].append(PastContact(draft_id, left_at, kind, stage))
     drafts: dict[int, list[Draft]] = defaultdict(list)
-    for draft in Draft.objects.filter(case_id__in=by_id, status__in=OPEN_STATUSES):
+    for draft in Draft.objects.filter(case_id__in=by_id, status__in=OPEN_STATUSES).select_related(
+        "reply"
+    ):
         draft.case = by_id[draft.case_id]
         drafts[draft.case_id].append(draft)
-    return [Dossier(s, history[s.case.customer_id], drafts[s.case.pk]) for s in snapshots]
+    replies: dict[int | None, list[Reply]] = defaultdict(list)
+    written_by_people = Reply.objects.filter(
+        customer_id__in=customer_ids,
+        type__in=[EmailType.REPLY, EmailType.LOGGED],
+        received_at__gt=now - _CORRESPONDENCE,
+    )
+    for reply in written_by_people.defer("quoted").order_by("pk"):
+        replies[reply.customer_id].append(reply)
+    return [
+        Dossier(s, history[s.case.customer_id], drafts[s.case.pk], replies[s.case.customer_id])
+        for s in snapshots
+    ]
 
 
 def load_dossier(case_id: int, *, now: datetime) -> Dossier:

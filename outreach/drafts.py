@@ -6,19 +6,23 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from agents.diplomat.facts import Facts, Words
+from agents.diplomat.facts import Facts, Purpose, Words
+from agents.tone_coach.values import Review
 from cases.bulk import save_fields
+from cases.models import WorkKind
 from cases.snapshot import Snapshot
+from cases.worklist import ask_a_person
 from compliance.vocabulary import MessageKind, Stage
 from ledger.actor import Actor
 from ledger.recording import Row, record
 from outreach.cadence import Send, next_step
 from outreach.dossier import Dossier
-from outreach.facts import reminder_facts, thank_you_facts
-from outreach.models import Delivery, DeliveryStatus, Draft, DraftStatus
+from outreach.facts import answer_facts, reminder_facts, thank_you_facts, with_plan_offer
+from outreach.models import Delivery, DeliveryStatus, Draft, DraftStatus, Reply, ReplyStatus
 from outreach.rendering import render_text
 
 CONCIERGE = Actor.rule("concierge")
+BY_A_PERSON = "person"  # a draft's engine
 _GOOD_FOR = timedelta(days=7)
 
 
@@ -30,12 +34,21 @@ def waiting_drafts(*, now: datetime) -> QuerySet[Draft]:
 
 
 def new_draft(
-    snapshot: Snapshot, facts: Facts, words: Words, *, engine: str, reasoning: str
+    snapshot: Snapshot,
+    facts: Facts,
+    words: Words,
+    *,
+    engine: str,
+    reasoning: str,
+    review: Review | None = None,
+    reply: Reply | None = None,
 ) -> Draft:
-    expires_at = snapshot.now + _GOOD_FOR
-    if facts.stage == Stage.PRE_NOTICE and facts.lines[0].due:  # "due soon" stops being true
-        due_day_ends = datetime.combine(facts.lines[0].due, time.max, snapshot.place.zone)
-        expires_at = min(expires_at, due_day_ends)
+    # "Due soon" stops being true, and so does a plan whose first day has passed.
+    last_days = [instalment.due for instalment in facts.instalments[:1]]
+    if facts.stage == Stage.PRE_NOTICE and facts.lines[0].due:
+        last_days.append(facts.lines[0].due)
+    ends = (datetime.combine(day, time.max, snapshot.place.zone) for day in last_days)
+    expires_at = min([snapshot.now + _GOOD_FOR, *ends])
     return Draft(
         merchant_id=snapshot.case.merchant_id,
         case=snapshot.case,
@@ -49,26 +62,37 @@ def new_draft(
         expires_at=expires_at,
         engine=engine,
         reasoning=reasoning,
+        stored_review=review.model_dump() if review else None,
+        reply=reply,
         **words.model_dump(),
     )
 
 
 def why_stale(draft: Draft, dossier: Dossier) -> str:
     """Blank if it would still be written from the same facts."""
-    if draft.case_revision != dossier.snapshot.case.revision:
-        return "A payment, a hold or other news came after it was written."
-    if dossier.snapshot.now > draft.expires_at:
+    snapshot = dossier.snapshot
+    if draft.case_revision != snapshot.case.revision:
+        return "A payment, a reply, a hold or other news came after it was written."
+    if snapshot.now > draft.expires_at:
         return "It waited too long."
+    if draft.goes_by_itself and (draft.stage or draft.kind) not in snapshot.policy.auto_send:
+        return "The owner no longer lets it go without a person."
     if _facts_again(draft, dossier.as_when_written(draft)) != draft.facts:
         return "The policy, the settings or the figures changed after it was written."
     return ""
 
 
 def _facts_again(draft: Draft, dossier: Dossier) -> Facts | None:
+    snapshot = dossier.snapshot
+    if draft.reply and draft.facts.purpose:
+        return answer_facts(snapshot, draft.reply, draft.facts.purpose)
     if draft.kind == MessageKind.THANK_YOU:
-        return thank_you_facts(dossier.snapshot)
+        return thank_you_facts(snapshot)
     step = next_step(dossier)
-    return reminder_facts(dossier.snapshot, step) if isinstance(step, Send) else None
+    if not isinstance(step, Send):
+        return None
+    facts = reminder_facts(snapshot, step)
+    return with_plan_offer(facts, snapshot) if draft.facts.instalments else facts
 
 
 def may_have_left(draft_ids: list[int]) -> set[int]:
@@ -88,11 +112,29 @@ def end_drafts(
     for draft, reason in reasons.items():
         draft.status, draft.outcome = status, reason
         rows.append(draft_row(f"draft.{status}", draft, actor, reasoning=reason))
+        if draft.reply and status != DraftStatus.REVISED:
+            _leave_unanswered(draft, draft.reply, reason, now)
     save_fields(list(reasons), ["status", "outcome"])
     if approved:
         unsent = Delivery.objects.filter(draft_id__in=approved, status=DeliveryStatus.QUEUED)
         unsent.update(status=DeliveryStatus.CANCELLED, next_try_at=None)
     record(*rows, now=now)
+
+
+def _leave_unanswered(draft: Draft, reply: Reply, reason: str, now: datetime) -> None:
+    """Code writes its own stale answers again. Any other that ends unsent needs a person."""
+    is_a_persons = draft.facts.purpose == Purpose.OWN_WORDS
+    if draft.status == DraftStatus.STALE and not is_a_persons:
+        return
+    Reply.objects.filter(pk=reply.pk).update(answer_due="", status=ReplyStatus.NEEDS_PERSON)
+    summary = f"The answer to {reply.sender} was not sent. {reason}"
+    ask_a_person(
+        WorkKind.REPLY,
+        subject=reply.source,
+        summary=summary,
+        customer_id=reply.customer_id,
+        now=now,
+    )
 
 
 def draft_row(action: str, draft: Draft, actor: Actor, **details: Any) -> Row:

@@ -1,17 +1,25 @@
 """Takes the facts that a message is written from, and says how two sets of them differ."""
 
+import re
 from datetime import timedelta
+from itertools import accumulate
 from typing import Any
 
-from agents.diplomat.facts import Facts, Line, Sender
+from agents.diplomat.facts import Attachment, Facts, Instalment, Line, Purpose, Sender
 from agents.diplomat.phrasebook import locale_for
+from agents.diplomat.plans import plan_within_policy
+from agents.replies.values import Reading
 from cases.models import ContactRole, Invoice, InvoiceKind
 from cases.snapshot import Snapshot
-from compliance.vocabulary import CustomerKind, MessageKind, Stage
+from compliance.money import Money
+from compliance.vocabulary import CustomerKind, HoldKind, MessageKind, Stage
 from outreach.cadence import Send
+from outreach.models import Reply
 
 # Thanks that come later than this sound like a mistake.
 _THANKS_WITHIN = timedelta(days=21)
+_MOST_FILES = 20
+_MOST_ATTACHED_BYTES = 7 * 1024**2  # about 10 MB once encoded
 
 
 def reminder_facts(snapshot: Snapshot, step: Send) -> Facts:
@@ -19,14 +27,30 @@ def reminder_facts(snapshot: Snapshot, step: Send) -> Facts:
     return Facts(
         kind=MessageKind.REMINDER,
         stage=step.stage,
-        lines=_lines(step.invoices),
-        credits=_lines(snapshot.credits),
-        later=_lines([invoice for invoice in snapshot.chaseable if invoice.pk not in asked]),
+        lines=_lines(step.invoices, snapshot),
+        attachments=_attachments(step.invoices, snapshot),
+        credits=_lines(snapshot.credits, snapshot),
+        later=_lines(
+            [invoice for invoice in snapshot.chaseable if invoice.pk not in asked], snapshot
+        ),
         last_reminder_on=oldest.stage_sent_on if oldest.was_chased else None,
         promised_for=step.broken_promise.pay_by if step.broken_promise else None,
         follows_part_payment=any(invoice.restart_on for invoice in step.invoices),
         **_parties(snapshot, escalate=step.stage == Stage.FIRM),
     )
+
+
+def with_plan_offer(facts: Facts, snapshot: Snapshot) -> Facts:
+    """With the policy's usual plan, where it has one and the debt is overdue."""
+    if facts.stage in (None, Stage.PRE_NOTICE):
+        return facts
+    instalments = plan_within_policy(
+        facts.asking.minor,
+        policy=snapshot.policy,
+        today=facts.today,
+        is_private_person=facts.is_private_person,
+    )
+    return facts.model_copy(update={"instalments": instalments})
 
 
 def thank_you_facts(snapshot: Snapshot) -> Facts | None:
@@ -38,7 +62,69 @@ def thank_you_facts(snapshot: Snapshot) -> Facts | None:
     if not settled or not snapshot.policy.thank_you:
         return None
     parties = _parties(snapshot, escalate=False)
-    return Facts(kind=MessageKind.THANK_YOU, lines=_lines(settled), **parties)
+    return Facts(kind=MessageKind.THANK_YOU, lines=_lines(settled, snapshot), **parties)
+
+
+def answer_facts(snapshot: Snapshot, reply: Reply, purpose: Purpose) -> Facts | None:
+    """None where code cannot answer it: the copy is not here, or the plan is outside policy."""
+    parties = _parties(snapshot, escalate=False)
+    to_the_writer = {"to": [reply.sender], "cc": [], "contact": _name_of(reply.sender, snapshot)}
+    if purpose == Purpose.WELFARE_NOTE:  # for the writer alone, and with nothing of the debt
+        if all(hold.kind != HoldKind.WELFARE for hold in snapshot.holds):
+            return None
+        parties |= to_the_writer
+        kind, country = MessageKind.WELFARE_NOTE, snapshot.place.country
+        return Facts(kind=kind, purpose=purpose, lines=(), country=country, **parties)
+    # Anyone can write any From line, so an answer goes only to addresses that are on file.
+    if reply.sender in (contact.email for contact in snapshot.recipients):
+        parties |= to_the_writer
+    debts = snapshot.chaseable
+    if purpose == Purpose.PLAN:
+        debts = [invoice for invoice in debts if snapshot.is_overdue(invoice)] or debts
+    facts = Facts(
+        kind=MessageKind.ANSWER,
+        purpose=purpose,
+        lines=_lines(debts, snapshot),
+        credits=_lines(snapshot.credits, snapshot),
+        in_reply_to=reply.message_id,
+        **parties,
+    )
+    if purpose == Purpose.OWN_WORDS:
+        return facts
+    if facts.asking.minor <= 0 or reply.reading is None:
+        return None
+    terms = _terms(purpose, reply.reading, facts, snapshot)
+    return facts.model_copy(update=terms) if all(terms.values()) else None
+
+
+def _terms(purpose: Purpose, reading: Reading, facts: Facts, snapshot: Snapshot) -> dict[str, Any]:
+    amount = Money.rounded(reading.amount, facts.currency).minor if reading.amount else None
+    if purpose == Purpose.COPY:
+        named = [i for i in snapshot.debts if i.number in reading.invoice_numbers]
+        wanted = named or [i for i in snapshot.debts if snapshot.is_overdue(i)] or snapshot.debts
+        attachments = _attachments(wanted, snapshot)
+        return {"attachments": attachments if len(attachments) == len(wanted) else ()}
+    if purpose == Purpose.PART_PAYMENT:
+        if not (reading.date and amount and reading.date >= snapshot.today):
+            return {"instalments": ()}
+        return {"instalments": (Instalment(due=reading.date, amount=amount),)}
+    if purpose == Purpose.PLAN:
+        instalments = plan_within_policy(
+            facts.asking.minor,
+            policy=snapshot.policy,
+            today=snapshot.today,
+            is_private_person=facts.is_private_person,
+            count=reading.instalments,
+            first_on=reading.date,
+            first_amount=amount,
+            days_between=reading.days_between_instalments,
+        )
+        return {"instalments": instalments}
+    return {}
+
+
+def _name_of(address: str, snapshot: Snapshot) -> str:
+    return next((contact.name for contact in snapshot.contacts if contact.email == address), "")
 
 
 def _parties(snapshot: Snapshot, *, escalate: bool) -> dict[str, Any]:
@@ -67,15 +153,30 @@ def _parties(snapshot: Snapshot, *, escalate: bool) -> dict[str, Any]:
     }
 
 
-def _lines(invoices: list[Invoice]) -> tuple[Line, ...]:
-    return tuple(map(line_of, invoices))
+def _attachments(invoices: list[Invoice], snapshot: Snapshot) -> tuple[Attachment, ...]:
+    """As many of their PDFs as mail servers will take."""
+    with_pdf = [invoice for invoice in invoices if invoice.pk in snapshot.pdfs][:_MOST_FILES]
+    sizes = accumulate(snapshot.pdfs[invoice.pk].size for invoice in with_pdf)
+    return tuple(
+        Attachment(
+            document_id=snapshot.pdfs[invoice.pk].document_id,
+            name=re.sub(r"[^\w.-]+", "-", invoice.number or "invoice") + ".pdf",
+        )
+        for invoice, size in zip(with_pdf, sizes, strict=True)
+        if size <= _MOST_ATTACHED_BYTES
+    )
 
 
-def line_of(invoice: Invoice) -> Line:
+def _lines(invoices: list[Invoice], snapshot: Snapshot) -> tuple[Line, ...]:
+    return tuple(line_of(invoice, set_aside=snapshot.set_aside(invoice)) for invoice in invoices)
+
+
+def line_of(invoice: Invoice, *, set_aside: int = 0) -> Line:
     is_balance = invoice.kind == InvoiceKind.BALANCE
     return Line(
         invoice_id=invoice.pk,
-        outstanding=invoice.outstanding,
+        outstanding=invoice.outstanding - set_aside,
+        set_aside=set_aside,
         gross=0 if is_balance else invoice.gross,
         number=invoice.number,
         job=invoice.job,

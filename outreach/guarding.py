@@ -1,13 +1,17 @@
 """Tells the guard what it needs to know about a message."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, time
 
-from agents.diplomat.facts import Facts, Words
+from agents.diplomat.facts import Facts, Purpose, Words
+from cases.models import Hold
 from cases.snapshot import Snapshot
-from compliance.guard import check_standing, check_timing, check_wording
+from compliance.guard import check_caps, check_standing, check_timing, check_wording
+from compliance.jurisdictions import governing_state
 from compliance.situation import Situation, StandingHold, Wording
 from compliance.verdict import Finding, Verdict
-from compliance.vocabulary import CustomerKind, HoldKind, MessageKind
+from compliance.vocabulary import FREEZING_HOLDS, CustomerKind, HoldKind, MessageKind
 from outreach.dossier import Dossier
 from outreach.models import Delivery, Draft
 
@@ -41,11 +45,20 @@ def _holds_on(facts: Facts, snapshot: Snapshot) -> tuple[StandingHold, ...]:
     # With nobody left to write to, the held addresses are the reason.
     addresses = {*facts.to, *facts.cc} if facts.to else {c.email for c in snapshot.contacts}
     return tuple(
-        StandingHold(HoldKind(hold.kind), on_invoice=bool(hold.invoice_id), address=hold.address)
+        StandingHold(HoldKind(hold.kind), _is_on_the_debt(hold, facts), hold.address)
         for hold in snapshot.holds
-        if (not hold.invoice_id or hold.invoice_id in invoice_ids)
+        if (not hold.invoice_id or (hold.invoice_id in invoice_ids and not hold.amount))
         and (not hold.address or hold.address in addresses)
     )
+
+
+def _is_on_the_debt(hold: Hold, facts: Facts) -> bool:
+    """Rather than on the customer. Such a hold stops reminders, but not thanks or answers."""
+    if hold.invoice_id or hold.address or facts.kind == MessageKind.REMINDER:
+        return bool(hold.invoice_id)
+    if facts.purpose == Purpose.OWN_WORDS:  # a dispute can only be settled by answering it
+        return hold.kind not in {*FREEZING_HOLDS, HoldKind.PAUSED}
+    return hold.kind in (HoldKind.PROMISE, HoldKind.PLAN, HoldKind.CONVERSATION)
 
 
 def wording_of(words: Words, facts: Facts) -> Wording:
@@ -56,7 +69,9 @@ def wording_of(words: Words, facts: Facts) -> Wording:
     names = {facts.customer, facts.contact, sender.name, sender.email, sender.phone}
     names.update(sender.postal_address.splitlines(), (line.job for line in lines))
     days = {facts.today, facts.last_reminder_on, facts.promised_for, *(line.due for line in lines)}
-    amounts = [*totals, *(line.outstanding for line in lines)]
+    days.update(instalment.due for instalment in facts.instalments)
+    amounts = [*totals, *(n for line in lines for n in (line.outstanding, line.set_aside))]
+    amounts += [instalment.amount for instalment in facts.instalments]
     grosses = [line.gross for line in lines]
     paid = [line.gross - line.outstanding for line in lines if line.gross]
     if all(line.gross for line in facts.lines):
@@ -90,20 +105,36 @@ def judge_words(
     )
 
 
+def judge_caps(situation: Situation, snapshot: Snapshot) -> Verdict:
+    """The customer's own state's, and those of the contract's governing law. The stricter wins."""
+    verdict = check_caps(situation, now=snapshot.now)
+    if state := governing_state(snapshot.customer.governing_law, customer=snapshot.place):
+        verdict += check_caps(replace(situation, place=state), now=snapshot.now)
+    return verdict
+
+
 def judge_draft(draft: Draft, dossier: Dossier, *, reminders_today: int = 0) -> Verdict:
     """Every rule, as if it were leaving now."""
     snapshot = dossier.snapshot
     situation = situation_of(dossier, draft.facts, draft=draft, reminders_today=reminders_today)
-    merchant, sender = snapshot.merchant, Verdict()
-    if merchant.is_live and not (merchant.sender_verified_at and merchant.postal_address):
-        reason = "Sending needs a verified sending address and a postal address."
-        sender = Verdict((Finding("EM-SPAM", reason, legal=True),))
-    return (
+    verdict = (
         check_standing(situation, now=snapshot.now)
-        + sender
+        + Verdict(tuple(_objections(draft, snapshot))).waiving(situation.waived)
         + check_timing(situation, now=snapshot.now)
+        + judge_caps(situation, snapshot)
         + judge_words(draft.words, draft.facts, snapshot, waived=situation.waived)
     )
+    return Verdict(tuple(dict.fromkeys(verdict.findings)))
+
+
+def _objections(draft: Draft, snapshot: Snapshot) -> Iterator[Finding]:
+    merchant, review = snapshot.merchant, draft.review
+    if merchant.is_live and not (merchant.sender_verified_at and merchant.postal_address):
+        reason = "Sending needs a verified sending address and a postal address."
+        yield Finding("EM-SPAM", reason, legal=True)
+    if review and review.outcome == "block":
+        reason = f"The Tone Coach blocks it. {review.reasoning}"
+        yield Finding("POL-COACH", reason, legal=False, breach=review.breach, waivable=True)
 
 
 def verdict_on(draft: Draft, dossier: Dossier) -> Verdict:

@@ -6,14 +6,16 @@ second contact cannot be taken back.
 """
 
 import logging
+import re
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from cases.changes import mark_due
-from cases.models import Case
+from cases.models import Case, Document
 from compliance.verdict import Verdict
+from compliance.vocabulary import MessageKind
 from ledger.lock import merchant_lock
 from ledger.recording import record
 from outreach import outcomes
@@ -22,14 +24,16 @@ from outreach.drafts import CONCIERGE, draft_row, end_drafts, why_stale
 from outreach.guarding import verdict_on
 from outreach.mail.choice import transport_for
 from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown, Transport
-from outreach.models import Delivery, DeliveryStatus, DraftStatus
+from outreach.models import Delivery, DeliveryStatus, DraftStatus, Mailbox
 from outreach.rendering import render_html, stop_link
+from outreach.replies.addresses import reply_address
 
 logger = logging.getLogger(__name__)
 
 Clock = Callable[[], datetime]
 
 _LEASE = timedelta(minutes=10)
+_MAILBOX_FRESH_FOR = timedelta(minutes=15)
 # After this many in a row the service is down, and the rest can wait for the next run.
 _MOST_FAILURES_IN_A_ROW = 3
 # Blocks that pass with no change to the draft's facts, so its approval stands.
@@ -48,6 +52,8 @@ def send_due(*, clock: Clock) -> OutboxResult:
     result, failures_in_a_row = OutboxResult(), 0
     waiting = [DeliveryStatus.QUEUED, DeliveryStatus.SENDING]
     due = Delivery.objects.filter(status__in=waiting, next_try_at__lte=clock()).order_by("pk")
+    if _replies_could_be_missed(clock()):
+        due = due.exclude(draft__kind=MessageKind.REMINDER, status=DeliveryStatus.QUEUED)
     transports: dict[bool, Transport] = {}
     with ExitStack() as connections:
         for delivery_id, dry_run in list(due.values_list("pk", "dry_run")):
@@ -68,12 +74,17 @@ def send_due(*, clock: Clock) -> OutboxResult:
     return result
 
 
+def _replies_could_be_missed(now: datetime) -> bool:
+    """The merchant has a mailbox, and it has not been read of late."""
+    return Mailbox.objects.exclude(read_at__gt=now - _MAILBOX_FRESH_FOR).exists()
+
+
 def _deliver(delivery_id: int, transport: Transport, result: OutboxResult, clock: Clock) -> None:
     claim = _claim(delivery_id, transport, result, clock)
     if claim is None:
         return
     try:
-        accepted = transport.send(Envelope.model_validate(claim.delivery.envelope), now=clock())
+        accepted = transport.send(_with_its_pdfs(claim.delivery), now=clock())
     except NotSent as refusal:
         outcomes.settle_not_sent(claim, refusal, now=clock())
         result.failed += 1
@@ -156,17 +167,30 @@ def _hold_back(delivery: Delivery, verdict: Verdict, dossier: Dossier, now: date
 
 def _envelope(delivery: Delivery) -> Envelope:
     draft, facts = delivery.draft, delivery.draft.facts
+    headers = {}
+    if facts.kind != MessageKind.WELFARE_NOTE:
+        headers["List-Unsubscribe"] = f"<{stop_link(facts)}>"
+        headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    if re.fullmatch(r"<[!-;=?-~]+>", facts.in_reply_to):
+        headers["In-Reply-To"] = headers["References"] = facts.in_reply_to
     return Envelope(
         key=str(delivery.idempotency_key),
         sender_name=facts.sender.name,
         sender=facts.sender.email,
+        reply_to=reply_address(draft.case_id),
         to=facts.to,
         cc=facts.cc,
         subject=draft.subject,
         text=draft.body,
         html=render_html(draft.words, facts),
-        headers={
-            "List-Unsubscribe": f"<{stop_link(facts)}>",
-            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-        },
+        headers=headers,
     )
+
+
+def _with_its_pdfs(delivery: Delivery) -> Envelope:
+    """A document never changes, so it need not be frozen with the rest."""
+    pdfs = [
+        (attachment.name, bytes(Document.objects.get(pk=attachment.document_id).content))
+        for attachment in delivery.draft.facts.attachments
+    ]
+    return Envelope.model_validate({**(delivery.envelope or {}), "pdfs": pdfs})

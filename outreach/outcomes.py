@@ -5,9 +5,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from accounts.merchants import current_merchant
+from agents.diplomat.facts import Purpose
 from cases.bulk import save_fields
 from cases.holds import place_hold
 from cases.models import DUE_NOW, Case, Invoice, Promise, PromiseStatus, WorkKind
+from cases.promises import record_plan
 from cases.snapshot import Snapshot
 from cases.worklist import ask_a_person, close_items_about
 from compliance.verdict import Verdict
@@ -17,7 +19,7 @@ from ledger.recording import record
 from outreach.cadence import stage_to_record
 from outreach.drafts import CONCIERGE, draft_row, end_drafts
 from outreach.mail.transport import Accepted, NotSent
-from outreach.models import Delivery, DeliveryStatus, DraftStatus
+from outreach.models import Delivery, DeliveryStatus, DraftStatus, Reply
 
 MOST_ATTEMPTS = 8
 _ATTEMPTS_BEFORE_ASKING = 3
@@ -123,10 +125,34 @@ def _count_as_made(claim: Claim, status: DeliveryStatus, note: str, now: datetim
     if delivery.dry_run and current_merchant().is_live:
         return
     invoice_ids = [line.invoice_id for line in draft.facts.lines]
-    if draft.kind == MessageKind.THANK_YOU:
+    if draft.reply_id:
+        _record_answer(claim, draft.reply_id, invoice_ids, now)
+    elif draft.kind == MessageKind.THANK_YOU:
         Invoice.objects.filter(pk__in=invoice_ids).update(thanks_due=False)
     elif draft.stage:
         _record_stage(claim, invoice_ids)
+
+
+def _record_answer(claim: Claim, reply_id: int, invoice_ids: list[int], now: datetime) -> None:
+    draft, facts = claim.delivery.draft, claim.delivery.draft.facts
+    Reply.objects.filter(pk=reply_id, answer_due=facts.purpose or "").update(answer_due="")
+    if facts.purpose == Purpose.PLAN:
+        record_plan(
+            case_id=draft.case_id,
+            instalments=[(instalment.due, instalment.amount) for instalment in facts.instalments],
+            invoice_ids=invoice_ids,
+            actor=CONCIERGE,
+            now=now,
+        )
+    elif facts.purpose in (Purpose.COPY, Purpose.STATEMENT, Purpose.OWN_WORDS):
+        place_hold(
+            kind=HoldKind.CONVERSATION,
+            customer_id=claim.delivery.customer_id,
+            reason="We have just answered them.",
+            until=now + timedelta(days=claim.snapshot.policy.conversation_days),
+            actor=CONCIERGE,
+            now=now,
+        )
 
 
 def _record_stage(claim: Claim, invoice_ids: list[int]) -> None:

@@ -7,23 +7,34 @@ from functools import partial
 
 from accounts.models import Role
 from accounts.roles import require_role
+from agents.replies.values import Intent, Reading, Signal
 from cases.changes import mark_changed
 from cases.customers import choose_route
 from cases.holds import lift_hold, place_hold
 from cases.models import Case, Hold
 from compliance.refusal import Refusal
-from compliance.vocabulary import HoldKind, Route, Stage
+from compliance.vocabulary import HoldKind, Label, Route, Stage
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.models import Decision
 from ledger.recording import Row, record
 from outreach.drafts import may_have_left
+from outreach.labels import choose_label
 from outreach.models import OPEN_STATUSES, Draft
+from outreach.replies.handling import correct_reading
 from outreach.review import reject_drafts
 from payments.models import Receipt, ReceiptStatus, Settlement
 from payments.receipts import unmatch_receipt
 
-_ABOUT_THE_NEXT_ACTION = ("case.waiting", "draft.", "approval.", "delivery.", "rule.", "revision.")
+_ABOUT_THE_NEXT_ACTION = (
+    "case.waiting",
+    "case.decided",
+    "draft.",
+    "approval.",
+    "delivery.",
+    "rule.",
+    "revision.",
+)
 
 
 class BadOverride(Refusal):
@@ -50,6 +61,12 @@ def answers_for(decision: Decision) -> dict[str, Answer]:
         if receipt.status == ReceiptStatus.CLEARED and receipt.settlement != Settlement.UNMATCHED:
             undo = partial(unmatch_receipt, receipt_id=receipt.pk)
             answers["unmatch"] = Answer("Undo the match, to assign the money by hand", undo)
+    elif decision.action in ("customer.labelled", "label.chosen"):
+        for label in Label:
+            pick = partial(choose_label, customer_id=decision.customer_id or 0, label=label)
+            answers[label.value] = Answer(f"Label them: {label.replace('_', ' ')}", pick)
+    elif decision.action in ("reply.read", "reply.corrected"):
+        answers |= _other_readings(decision.facts["reply"])
     elif "hold" in decision.output:
         answers |= _answers_about_a_hold(Hold.objects.get(pk=decision.output["hold"]))
     elif decision.case_id and decision.action.startswith(_ABOUT_THE_NEXT_ACTION):
@@ -81,6 +98,19 @@ def override(*, decision_id: int, answer: str, reason: str, actor: Actor, now: d
     )
     record(row, now=now)
     chosen.apply(reason=reason, actor=actor, now=now)
+
+
+def _other_readings(reply_id: int) -> dict[str, Answer]:
+    """Those that need no date or amount. The reply's own page takes the rest."""
+    readings = {i.value: Reading(intent=i) for i in Intent}
+    readings |= {s.value: Reading(intent=Intent.OTHER, signals=(s,)) for s in Signal}
+    return {
+        name: Answer(
+            f"Read it as: {name.replace('_', ' ')}",
+            partial(correct_reading, reply_id=reply_id, reading=reading),
+        )
+        for name, reading in readings.items()
+    }
 
 
 def _answers_about_a_hold(hold: Hold) -> dict[str, Answer]:

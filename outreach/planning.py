@@ -1,28 +1,36 @@
 """Works out what to do about one case. It writes nothing, and holds no lock."""
 
-from dataclasses import dataclass, field
-from datetime import datetime, time, timedelta
-from time import perf_counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
-from agents.diplomat import templates
-from agents.diplomat.facts import Facts
+from agents.diplomat.deciding import Action
+from agents.diplomat.facts import Facts, Purpose
+from cases.holds import place_hold
+from cases.models import Case
 from cases.snapshot import Snapshot
-from compliance.guard import check_caps, check_standing
+from compliance.calendar import start_of
+from compliance.guard import check_standing
 from compliance.verdict import Verdict
-from compliance.vocabulary import MessageKind
+from compliance.vocabulary import HoldKind, MessageKind
 from ledger.actor import Actor
 from ledger.recording import Row
 from outreach.cadence import Send, Wait, next_step, spell
 from outreach.dossier import Dossier, routing_of
 from outreach.drafts import new_draft, why_stale
-from outreach.facts import reminder_facts, thank_you_facts
-from outreach.guarding import judge_words, situation_of
-from outreach.models import Draft, DraftStatus
+from outreach.facts import answer_facts, reminder_facts, thank_you_facts
+from outreach.guarding import judge_caps, situation_of
+from outreach.models import Draft, DraftStatus, Reply
+from outreach.replies.effects import hand_to_a_person
+from outreach.writing import Attempt, Team, about, brief_for, ledger_facts, write
 
 PREFLIGHT = Actor.rule("preflight")
 DIPLOMAT = Actor.rule("diplomat")
 GUARD = Actor.rule("guard")
+
+_SURE_ENOUGH_TO_GO_ALONE = 0.7
 
 
 @dataclass
@@ -36,6 +44,8 @@ class Plan:
     stale: dict[Draft, str] = field(default_factory=dict)
     written: list[tuple[Draft, Row]] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
+    calls: list[Row] = field(default_factory=list)  # recorded even if the plan is overtaken
+    acts: list[Callable[..., object]] = field(default_factory=list)  # given `now`, at the commit
     vetoes: int = 0
 
     @property
@@ -43,8 +53,7 @@ class Plan:
         return self.dossier.snapshot
 
     def row(self, action: str, actor: Actor, **details: Any) -> Row:
-        case, version = self.snapshot.case, self.snapshot.setting.policies.version
-        return Row(action, actor, case.customer_id, case.pk, policy_version=version, **details)
+        return Row(action, actor, engine="rules", **about(self.snapshot), **details)
 
     def wait(self, cause: str, sentence: str, row: Row | None = None) -> bool:
         """Says whether this is news. The ledger is told of each reason once."""
@@ -55,136 +64,200 @@ class Plan:
         return is_news
 
 
-def plan_case(dossier: Dossier) -> Plan:
-    plan = Plan(dossier)
+def plan_case(plan: Plan, *, team: Team) -> None:
+    dossier, snapshot = plan.dossier, plan.snapshot
     _route(plan)
-    kept: dict[str, Draft] = {}
+    open_drafts: dict[str, Draft] = {}
     for draft in dossier.open_drafts:
         if reason := why_stale(draft, dossier):
             plan.stale[draft] = reason
         else:
-            kept[draft.kind] = draft
-            plan.wake_times.append(draft.expires_at + timedelta(seconds=1))
+            open_drafts[draft.kind] = draft
 
-    if MessageKind.THANK_YOU not in kept and (facts := thank_you_facts(dossier.snapshot)):
-        verdict = _write(plan, facts, "An invoice that was chased is now settled.")
-        if not verdict.allowed:
-            plan.rows.append(_veto_row(plan, facts, verdict))
-            plan.vetoes += 1
-    if MessageKind.REMINDER in kept:
-        _wait_for_draft(plan, kept[MessageKind.REMINDER])
+    for reply in dossier.replies:
+        if reply.answer_due and reply.case_id == snapshot.case.pk:
+            _answer(plan, reply, open_drafts, team)
+    if MessageKind.THANK_YOU not in open_drafts and (facts := thank_you_facts(snapshot)):
+        _courtesy(plan, facts, "An invoice that was chased is now settled.", open_drafts, team)
+
+    if waiting := open_drafts.get(MessageKind.REMINDER) or open_drafts.get(MessageKind.ANSWER):
+        _wait_for_draft(plan, waiting)
     elif isinstance(step := next_step(dossier), Send):
-        _remind(plan, step)
+        _remind(plan, step, open_drafts, team)
     else:
         _wait(plan, step)
-    plan.wake_times += _days_that_change_things(dossier.snapshot)
-    return plan
+    plan.wake_times += [draft.expires_at + timedelta(seconds=1) for draft in open_drafts.values()]
+    plan.wake_times += _days_that_change_things(snapshot)
 
 
 def _route(plan: Plan) -> None:
-    snapshot = plan.snapshot
+    snapshot, customer = plan.snapshot, plan.snapshot.customer
     routing = routing_of(snapshot)
     plan.route = routing.route.value
     if routing.route != snapshot.case.route and snapshot.debts:
-        facts = {"overdue": snapshot.overdue.minor, "currency": snapshot.case.currency}
+        facts = {
+            "overdue": snapshot.overdue.minor,
+            "currency": snapshot.case.currency,
+            "label": customer.label,
+            "governing_law": customer.governing_law,
+        }
         details = {"output": {"route": plan.route}, "reasoning": routing.reasoning}
-        plan.rows.append(
-            plan.row("case.routed", PREFLIGHT, facts=facts, engine="rules", confidence=1, **details)
-        )
+        plan.rows.append(plan.row("case.routed", PREFLIGHT, facts=facts, confidence=1, **details))
 
 
-def _held_because(snapshot: Snapshot) -> str:
+def _hold_reasons(snapshot: Snapshot) -> str:
     reasons = [hold.reason for hold in snapshot.holds if not hold.invoice_id and not hold.address]
     return f"On hold: {' '.join(reasons)}" if reasons and snapshot.debts else ""
 
 
+def _cause(snapshot: Snapshot, otherwise: str) -> str:
+    is_escalated = any(hold.kind == HoldKind.ESCALATED for hold in snapshot.holds)
+    return HoldKind.ESCALATED.value if is_escalated else otherwise
+
+
 def _wait(plan: Plan, step: Wait) -> None:
-    if held := _held_because(plan.snapshot):
-        step = Wait(f"held:{max(hold.pk for hold in plan.snapshot.holds)}", held)
+    snapshot = plan.snapshot
+    if held := _hold_reasons(snapshot):
+        step = Wait(_cause(snapshot, f"held:{max(hold.pk for hold in snapshot.holds)}"), held)
     output = {"cause": step.cause, "until": step.until}
-    row = plan.row(
-        "case.waiting",
-        DIPLOMAT,
-        output=output,
-        engine="rules",
-        confidence=1,
-        reasoning=step.reasoning,
-    )
+    row = plan.row("case.waiting", DIPLOMAT, output=output, confidence=1, reasoning=step.reasoning)
     plan.needs_person = step.needs_person
     plan.wait(step.cause, step.reasoning, row)
     if step.until:
-        plan.wake_times.append(datetime.combine(step.until, time.min, plan.snapshot.place.zone))
+        plan.wake_times.append(start_of(step.until, snapshot.place.zone))
 
 
 def _wait_for_draft(plan: Plan, draft: Draft) -> None:
     if draft.status == DraftStatus.APPROVED:
-        plan.wait("outbox", f"The {draft.stage} reminder is approved, and waits in the outbox.")
+        plan.wait("outbox", f"The {draft.title} is approved, and waits in the outbox.")
     else:
-        plan.wait("review", f"The {draft.stage} reminder waits for a person's approval.")
+        plan.wait("review", f"The {draft.title} waits for a person's approval.")
 
 
-def _remind(plan: Plan, step: Send) -> None:
-    facts = reminder_facts(plan.snapshot, step)
-    verdict = _write(plan, facts, step.reasoning)
-    if verdict.allowed:
-        _wait_for_draft(plan, plan.written[-1][0])
+def _answer(plan: Plan, reply: Reply, open_drafts: dict[str, Draft], team: Team) -> None:
+    facts = answer_facts(plan.snapshot, reply, Purpose(reply.answer_due))
+    is_needless = facts is None and reply.answer_due == Purpose.WELFARE_NOTE  # its hold is lifted
+    if is_needless or (facts and facts.kind in open_drafts):
         return
-    sentence = _held_because(plan.snapshot) or verdict.reason
+    why = f"It answers what {reply.sender} wrote on {spell(reply.written_at.date())}."
+    verdict = _courtesy(plan, facts, why, open_drafts, team, reply) if facts else None
+    if verdict is None or verdict.outcome == "block":
+        cause = verdict.reason if verdict else "What they asked for can no longer be drafted."
+        plan.acts.append(partial(hand_to_a_person, reply, f"No answer was drafted. {cause}"))
+
+
+def _courtesy(
+    plan: Plan,
+    facts: Facts,
+    why: str,
+    open_drafts: dict[str, Draft],
+    team: Team,
+    reply: Reply | None = None,
+) -> Verdict:
+    """A message that leaves nothing to decide: thanks, an answer or a welfare note."""
+    verdict = _may_write(plan, facts)
+    if verdict.allowed:
+        attempt = write(brief_for(plan.dossier, facts, why), plan.snapshot, team, calls=plan.calls)
+        verdict = _keep(plan, attempt, why, open_drafts, reply)
+    if not verdict.allowed:
+        plan.rows.append(_veto_row(plan, facts, verdict))
+        plan.vetoes += 1
+    return verdict
+
+
+def _remind(plan: Plan, step: Send, open_drafts: dict[str, Draft], team: Team) -> None:
+    snapshot, facts = plan.snapshot, reminder_facts(plan.snapshot, step)
+    verdict = _may_write(plan, facts)
+    if verdict.allowed:
+        brief = brief_for(plan.dossier, facts, step.reasoning)
+        attempt = write(brief, snapshot, team, calls=plan.calls)
+        if attempt.proposal.words is None:
+            _stand_back(plan, attempt)
+            return
+        verdict = _keep(plan, attempt, step.reasoning, open_drafts)
+    if verdict.allowed:
+        _wait_for_draft(plan, open_drafts[MessageKind.REMINDER])
+        return
+    sentence = _hold_reasons(snapshot) or verdict.reason
     if verdict.until:
-        day = verdict.until.astimezone(plan.snapshot.place.zone).date()
-        sentence += f" The {step.stage} reminder will be written on {spell(day)}."
+        day = verdict.until.astimezone(snapshot.place.zone).date()
+        sentence += f" The {step.stage.message} will be written on {spell(day)}."
     plan.needs_person = bool(verdict.breaches)  # our own template was refused
-    plan.vetoes += plan.wait(" ".join(verdict.rule_ids), sentence, _veto_row(plan, facts, verdict))
+    cause = _cause(snapshot, " ".join(verdict.rule_ids))
+    plan.vetoes += plan.wait(cause, sentence, _veto_row(plan, facts, verdict))
 
 
-def _write(plan: Plan, facts: Facts, reasoning: str) -> Verdict:
-    """Adds a draft to the plan, if the guard lets it be written."""
+def _may_write(plan: Plan, facts: Facts) -> Verdict:
+    """Asked before any model is, so that none is called for a case with nothing to decide."""
     snapshot = plan.snapshot
     situation = situation_of(plan.dossier, facts)
     verdict = check_standing(situation, now=snapshot.now)
     if snapshot.policy.draft_without_address and verdict.rule_ids == ["POL-ADDRESS"]:
         verdict = Verdict()
     if verdict.allowed:
-        verdict = check_caps(situation, now=snapshot.now)
-    if not verdict.allowed:
-        plan.wake_times += filter(None, [verdict.until])
-        return verdict
-
-    started = perf_counter()
-    words = templates.write_from_template(facts)
-    verdict = judge_words(words, facts, snapshot)
-    if verdict.allowed:
-        draft = new_draft(snapshot, facts, words, engine=templates.ENGINE, reasoning=reasoning)
-        row = plan.row(
-            "draft.written",
-            DIPLOMAT,
-            facts=_ledger_facts(facts),
-            verdict=verdict,
-            engine=templates.ENGINE,
-            prompt_version=templates.VERSION,
-            confidence=1,
-            latency_ms=round((perf_counter() - started) * 1000),
-            reasoning=reasoning,
-            personal=words.model_dump(),
-        )
-        plan.written.append((draft, row))
-        plan.wake_times.append(draft.expires_at + timedelta(seconds=1))
+        verdict = judge_caps(situation, snapshot)
+    plan.wake_times += filter(None, [verdict.until])
     return verdict
 
 
+def _keep(
+    plan: Plan,
+    attempt: Attempt,
+    why: str,
+    open_drafts: dict[str, Draft],
+    reply: Reply | None = None,
+) -> Verdict:
+    """Makes a draft of the attempt, unless the guard refused its words."""
+    proposal, facts, review = attempt.proposal, attempt.facts, attempt.review
+    assert attempt.row
+    assert proposal.words
+    if not attempt.verdict.allowed:
+        plan.calls.append(attempt.row)
+        return attempt.verdict
+    draft = new_draft(
+        plan.snapshot,
+        facts,
+        proposal.words,
+        engine=attempt.answer.call.engine,
+        reasoning=" ".join(filter(None, [why, proposal.reasoning, attempt.note])),
+        review=review,
+        reply=reply,
+    )
+    draft.goes_by_itself = (
+        (facts.stage or facts.kind) in plan.snapshot.policy.auto_send
+        and bool(review and review.outcome == "pass" and facts.to)
+        and not (attempt.note or facts.instalments)
+        and proposal.confidence >= _SURE_ENOUGH_TO_GO_ALONE
+    )
+    open_drafts[draft.kind] = draft
+    plan.written.append((draft, replace(attempt.row, action="draft.written")))
+    return attempt.verdict
+
+
+def _stand_back(plan: Plan, attempt: Attempt) -> None:
+    """The Diplomat chose not to write. It may delay a case or stop it, and never the reverse."""
+    proposal, snapshot = attempt.proposal, plan.snapshot
+    plan.calls += filter(None, [attempt.row])
+    if proposal.action == Action.WAIT:
+        until = snapshot.now + timedelta(days=proposal.wait_days)
+        plan.wake_times.append(until)
+        plan.acts.append(
+            lambda now: Case.objects.filter(pk=snapshot.case.pk).update(snoozed_until=until)
+        )
+        plan.wait(
+            "snoozed", f"The Diplomat waits until {spell(until.date())}. {proposal.reasoning}"
+        )
+        return
+    did = "stopped the chase" if proposal.action == Action.STOP else "asks the owner to decide"
+    reason = f"The Diplomat {did}. {proposal.reasoning}"
+    hold = partial(place_hold, kind=HoldKind.ESCALATED, customer_id=snapshot.customer.pk)
+    plan.acts.append(partial(hold, reason=reason, actor=DIPLOMAT))
+    plan.wait(HoldKind.ESCALATED.value, reason)
+
+
 def _veto_row(plan: Plan, facts: Facts, verdict: Verdict) -> Row:
-    details = {"verdict": verdict, "engine": "rules", "reasoning": verdict.reason}
-    return plan.row("draft.vetoed", GUARD, facts=_ledger_facts(facts), **details)
-
-
-def _ledger_facts(facts: Facts) -> dict[str, object]:
-    return {
-        "kind": facts.kind,
-        "stage": facts.stage,
-        "currency": facts.currency,
-        "asking": facts.asking.minor,
-        "invoices": {line.invoice_id: line.outstanding for line in (*facts.lines, *facts.credits)},
-    }
+    details = {"verdict": verdict, "reasoning": verdict.reason}
+    return plan.row("draft.vetoed", GUARD, facts=ledger_facts(facts), **details)
 
 
 def _days_that_change_things(snapshot: Snapshot) -> list[datetime]:
@@ -192,5 +265,5 @@ def _days_that_change_things(snapshot: Snapshot) -> list[datetime]:
     moments = [hold.until for hold in snapshot.holds] + [snapshot.case.snoozed_until]
     coming = (snapshot.expected_on(i) for i in snapshot.debts if not snapshot.is_overdue(i))
     if day := min(filter(None, coming), default=None):
-        moments.append(datetime.combine(day + timedelta(days=1), time.min, snapshot.place.zone))
+        moments.append(start_of(day + timedelta(days=1), snapshot.place.zone))
     return [moment for moment in moments if moment and moment > snapshot.now]

@@ -1,12 +1,14 @@
 """Sets a writer's words around the facts, as text and as HTML."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.template.loader import render_to_string
 
-from agents.diplomat.facts import Facts, Line, Words
+from agents.diplomat.facts import Facts, Line, Purpose, Words
 from agents.diplomat.phrasebook import Phrasebook, phrasebook
-from compliance.money import Money
+from compliance.crisis import DIRECTORY, crisis_line
+from compliance.money import Money, parsed_locale
 from compliance.vocabulary import MessageKind, Stage
 
 # Mail programs cut off longer messages, and the pay link with them.
@@ -24,16 +26,16 @@ class TableRow:
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class Insert:
     """The part of a message that code writes."""
 
-    rows: list[TableRow]
-    total: TableRow | None
-    later_heading: str
-    later: list[TableRow]
-    link_label: str
-    button: str
-    as_of: str
+    rows: Sequence[TableRow] = ()
+    total: TableRow | None = None
+    asides: Sequence[tuple[str, list[TableRow]]] = ()  # each under its heading
+    note: str = ""
+    link_label: str = ""
+    button: str = ""  # with none, there is no pay link
+    small_print: str = ""
 
 
 def table_row(line: Line, *, currency: str, book: Phrasebook) -> TableRow:
@@ -48,6 +50,9 @@ def table_row(line: Line, *, currency: str, book: Phrasebook) -> TableRow:
     label = book.say(key, number=line.number, days=(line.days_overdue_at_least or 0) - 1)
     is_owed = line.outstanding > 0
     detail = book.say("table.due", due=book.day(line.due)) if line.due and is_owed else ""
+    if line.set_aside:
+        disputed = book.say("table.set_aside", amount=book.amount(Money(line.set_aside, currency)))
+        detail = f"{detail} ({disputed})".strip()
     amount = Money(line.outstanding, currency)
     shown = book.amount(amount) if amount else book.say("table.settled")
     return TableRow(f"{label} ({line.job})" if line.job else label, detail, shown)
@@ -61,22 +66,56 @@ def _rows(lines: tuple[Line, ...], facts: Facts, book: Phrasebook) -> list[Table
     return rows
 
 
-def _statement(facts: Facts, book: Phrasebook) -> Statement:
-    asks = facts.kind == MessageKind.REMINDER
-    total_key = "table.total_due" if facts.stage == Stage.PRE_NOTICE else "table.total_overdue"
+def _insert(facts: Facts, book: Phrasebook) -> Insert:
+    if facts.kind == MessageKind.WELFARE_NOTE:
+        return Insert(note=_where_to_find_help(facts.country, book))
+    opt_out = book.say("footer.opt_out")
+    if facts.purpose == Purpose.OWN_WORDS:
+        return Insert(small_print=opt_out)
+    small_print = f"{book.say('table.as_of', today=book.day(facts.today))} {opt_out}"
+    if facts.kind == MessageKind.THANK_YOU:
+        return Insert(
+            rows=_rows(tuple(line for line in facts.lines if line.number), facts, book),
+            link_label=book.say("table.statement"),
+            button=book.say("table.statement_button"),
+            small_print=small_print,
+        )
+    totals = {None: "table.total_open", Stage.PRE_NOTICE: "table.total_due"}
+    total_label = book.say(totals.get(facts.stage, "table.total_overdue"))
+    return Insert(
+        rows=_rows(facts.lines, facts, book) + _rows(facts.credits, facts, book),
+        total=TableRow(total_label, "", book.amount(facts.asking)),
+        asides=[aside for aside in (_later(facts, book), _instalments(facts, book)) if aside[1]],
+        link_label=book.say("table.link"),
+        button=book.say("table.button"),
+        small_print=small_print,
+    )
+
+
+def _later(facts: Facts, book: Phrasebook) -> tuple[str, list[TableRow]]:
     none_is_due = all(
-        line.due >= facts.today if line.due else line.is_balance for line in facts.later
+        line.due >= facts.today if line.due else line.is_balance and not line.days_overdue_at_least
+        for line in facts.later
     )
-    lines = facts.lines if asks else tuple(line for line in facts.lines if line.number)
-    return Statement(
-        rows=_rows(lines, facts, book) + _rows(facts.credits, facts, book),
-        total=TableRow(book.say(total_key), "", book.amount(facts.asking)) if asks else None,
-        later_heading=book.say("table.not_yet_due" if none_is_due else "table.also_open"),
-        later=_rows(facts.later, facts, book),
-        link_label=book.say("table.link" if asks else "table.statement"),
-        button=book.say("table.button" if asks else "table.statement_button"),
-        as_of=book.say("table.as_of", today=book.day(facts.today)),
-    )
+    heading = book.say("table.not_yet_due" if none_is_due else "table.also_open")
+    return heading, _rows(facts.later, facts, book)
+
+
+def _instalments(facts: Facts, book: Phrasebook) -> tuple[str, list[TableRow]]:
+    rows = [
+        TableRow(book.day(instalment.due), "", book.amount(facts.money(instalment.amount)))
+        for instalment in facts.instalments
+    ]
+    return book.say("table.plan" if facts.purpose else "table.plan_offer"), rows
+
+
+def _where_to_find_help(country: str, book: Phrasebook) -> str:
+    """It names the line's country, since the writer may be somewhere else."""
+    line = crisis_line(country)
+    if line is None:
+        return book.say("crisis.anywhere", directory=DIRECTORY)
+    name = parsed_locale(book.locale).territories[country]
+    return book.say("crisis.line", country=name, directory=DIRECTORY, **line._asdict())
 
 
 def _identity(facts: Facts) -> list[str]:
@@ -86,17 +125,15 @@ def _identity(facts: Facts) -> list[str]:
 
 
 def render_text(words: Words, facts: Facts) -> str:
-    book = phrasebook(facts.locale)
-    statement = _statement(facts, book)
-    table = [*statement.rows, *filter(None, [statement.total])]
-    later = [f"{statement.later_heading}:", *statement.later] if statement.later else []
+    insert = _insert(facts, phrasebook(facts.locale))
     paragraphs = [
         words.opening,
-        "\n".join(map(str, table)),
-        "\n".join(map(str, later)),
-        f"{statement.link_label}\n{facts.pay_link}",
+        "\n".join(map(str, [*insert.rows, *filter(None, [insert.total])])),
+        *("\n".join([f"{heading}:", *map(str, rows)]) for heading, rows in insert.asides),
+        insert.note,
+        insert.button and f"{insert.link_label}\n{facts.pay_link}",
         words.closing,
-        f"--\n{' · '.join(_identity(facts))}\n{statement.as_of} {book.say('footer.opt_out')}",
+        f"--\n{' · '.join(_identity(facts))}\n{insert.small_print}".strip(),
     ]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
@@ -106,9 +143,8 @@ def render_html(words: Words, facts: Facts) -> str:
     context = {
         "words": words,
         "facts": facts,
-        "statement": _statement(facts, book),
+        "insert": _insert(facts, book),
         "identity": _identity(facts),
-        "opt_out": book.say("footer.opt_out"),
         "stop": book.say("footer.stop"),
         "stop_link": stop_link(facts),
     }

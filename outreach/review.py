@@ -1,4 +1,4 @@
-"""A person approves, rejects or revises a draft."""
+"""A person approves or rejects a draft."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 from accounts.models import Role
 from accounts.policies import current_policies
 from accounts.roles import require_role
-from agents.diplomat.facts import Words
 from cases.bulk import batches
 from cases.changes import mark_due
 from cases.models import Case, Invoice
@@ -20,8 +19,8 @@ from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 from outreach.dossier import Dossier, load_dossier, load_dossiers
-from outreach.drafts import CONCIERGE, draft_row, end_drafts, may_have_left, new_draft, why_stale
-from outreach.guarding import judge_draft, judge_words, verdict_on
+from outreach.drafts import CONCIERGE, draft_row, end_drafts, may_have_left, why_stale
+from outreach.guarding import judge_draft, verdict_on
 from outreach.models import OPEN_STATUSES, Delivery, Draft, DraftStatus
 
 
@@ -87,7 +86,7 @@ def reject_drafts(
     actor: Actor,
     now: datetime,
 ) -> Reviewed:
-    """Rejecting a reminder snoozes its case. An approved draft can be rejected until it leaves."""
+    """It snoozes the case, unless it was a courtesy. An approval can be undone until it leaves."""
     require_role(actor, Role.APPROVER)
     result, drafts = Reviewed(), []
     for batch in _load(draft_ids, result):
@@ -103,10 +102,10 @@ def reject_drafts(
     policies = current_policies()
     for draft in drafts:
         case = Case.objects.filter(pk=draft.case_id)
-        if draft.kind == MessageKind.REMINDER:
+        if draft.kind in (MessageKind.REMINDER, MessageKind.ANSWER):
             days = policies.for_customer(draft.case.customer_id).snooze_days
             case.update(snoozed_until=now + timedelta(days=days), chosen_stage="")
-        else:
+        elif draft.kind == MessageKind.THANK_YOU:
             thanked_for = [line.invoice_id for line in draft.facts.lines]
             Invoice.objects.filter(pk__in=thanked_for).update(thanks_due=False)
         mark_due(case)
@@ -114,33 +113,6 @@ def reject_drafts(
     end_drafts(reasons, DraftStatus.REJECTED, actor=actor, now=now)
     result.done = [draft.pk for draft in drafts]
     return result
-
-
-def revise_draft(*, draft_id: int, words: Words, actor: Actor, now: datetime) -> Draft:
-    """Replaces a draft by one in a person's words, on the same facts."""
-    words = Words(**{name: _tidy(text) for name, text in words.model_dump().items()})
-    if not words.subject or not words.opening:
-        raise DraftRefused("A message needs a subject and an opening.")
-    with merchant_lock():
-        require_role(actor, Role.APPROVER)
-        old, dossier = _current(draft_id, [DraftStatus.PENDING], now)
-        verdict = judge_words(words, old.facts, dossier.snapshot)
-        details = {"verdict": verdict, "reasoning": verdict.reason, "personal": words.model_dump()}
-        # Words that an owner could waive are kept for them to look at.
-        if all(map(is_waivable, verdict.findings)):
-            end_drafts({old: "A person revised it."}, DraftStatus.REVISED, actor=actor, now=now)
-            then = dossier.as_when_written(old).snapshot
-            draft = new_draft(then, old.facts, words, engine="person", reasoning=old.reasoning)
-            draft.replaces, draft.changes = old, ["A person changed the words."]
-            draft.save()
-            mark_due(Case.objects.filter(pk=draft.case_id))
-            record(
-                draft_row("draft.written", draft, actor, output={"draft": draft.pk}, **details),
-                now=now,
-            )
-            return draft
-        record(draft_row("revision.vetoed", old, actor, **details), now=now)
-    raise DraftRefused(" ".join(f"{f.reason} ({f.rule})" for f in verdict.findings))
 
 
 @merchant_lock()
@@ -151,7 +123,7 @@ def waive_rules(
     require_role(actor, Role.OWNER)
     if not reason.strip() or not rules:
         raise DraftRefused("A waiver needs a rule and a reason.")
-    draft, dossier = _current(draft_id, OPEN_STATUSES, now)
+    draft, dossier = current_draft(draft_id, OPEN_STATUSES, now)
     findings = verdict_on(draft, dossier).findings
     for rule in rules:
         broken = [finding for finding in findings if finding.rule == rule]
@@ -166,12 +138,10 @@ def waive_rules(
     record(draft_row("rule.waived", draft, actor, output=output, reasoning=reason), now=now)
 
 
-def _tidy(text: str) -> str:
-    return "\n".join(line.rstrip() for line in text.replace("\0", "").strip().splitlines())
-
-
-def _current(draft_id: int, statuses: Collection[str], now: datetime) -> tuple[Draft, Dossier]:
-    draft = Draft.objects.select_related("case").get(pk=draft_id)
+def current_draft(draft_id: int, statuses: Collection[str], now: datetime) -> tuple[Draft, Dossier]:
+    draft = Draft.objects.select_related("case").filter(pk=draft_id).first()
+    if draft is None:
+        raise DraftRefused(f"There is no draft {draft_id}.")
     if draft.status not in statuses:
         raise DraftRefused(f"The draft is already {draft.status}.")
     dossier = load_dossier(draft.case_id, now=now)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.conf import settings
 from django.db.models import Max, Q
@@ -17,22 +18,29 @@ from cases.worklist import ask_a_person, close_items_about
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
-from outreach.dossier import load_dossiers
-from outreach.drafts import CONCIERGE, end_drafts, may_have_left
+from outreach.calls import AT_ONCE, side_by_side
+from outreach.dossier import Dossier, load_dossiers
+from outreach.drafts import BY_A_PERSON, CONCIERGE, end_drafts, may_have_left
 from outreach.facts import what_changed
+from outreach.labels import label_customers
 from outreach.models import Delivery, DeliveryStatus, Draft, DraftStatus, Loop
 from outreach.outbox import Clock, send_due
 from outreach.planning import Plan, plan_case
+from outreach.replies.catching_up import catch_up_on_replies
+from outreach.review import approve_drafts
+from outreach.writing import Team
 
 logger = logging.getLogger(__name__)
 
 _BATCH = 200
+AUTONOMY = Actor.rule("autonomy")
 _LEASE = timedelta(minutes=15)
 _RETRY_FAILED_AFTER = timedelta(hours=1)
 
 
 @dataclass
 class TickResult:
+    replies: int = 0
     cases: int = 0
     drafted: int = 0
     vetoed: int = 0
@@ -45,6 +53,7 @@ def tick(*, clock: Clock, on_progress: Callable[[int], None] = lambda done: None
     """Takes a clock, not a time: a long run of sending must see the writing hours close."""
     result, started = TickResult(), clock()
     _follow_the_merchant(started)
+    result.replies = catch_up_on_replies(clock=clock)
     while case_ids := _claim_due_cases(due_by=started, now=clock()):
         work_cases(case_ids, result=result, now=clock())
         on_progress(len(case_ids))
@@ -70,8 +79,9 @@ def _follow_the_merchant(now: datetime) -> None:
 @merchant_lock()
 def _claim_due_cases(*, due_by: datetime, now: datetime) -> list[int]:
     """The lease keeps other workers off them, and brings them back if this one dies."""
+    size = AT_ONCE * 2 if settings.DUNWELL_MODELS else _BATCH  # to finish within the lease
     due = Case.objects.filter(due_at__lte=due_by).order_by("due_at")
-    case_ids = list(due.values_list("pk", flat=True)[:_BATCH])
+    case_ids = list(due.values_list("pk", flat=True)[:size])
     Case.objects.filter(pk__in=case_ids).update(due_at=now + _LEASE)
     return case_ids
 
@@ -86,8 +96,9 @@ def work_cases(case_ids: list[int], *, result: TickResult, now: datetime) -> Non
     """If the batch fails, each case is tried alone, so that one cannot stop the others."""
     try:
         cases = Case.objects.filter(pk__in=case_ids)
-        dossiers = load_dossiers(cases, setting=Setting.current(), now=now)
-        plans = _commit([plan_case(dossier) for dossier in dossiers], now)
+        setting = Setting.current()
+        label_customers(set(cases.values_list("customer_id", flat=True)), setting=setting, now=now)
+        plans = _commit(_plan(load_dossiers(cases, setting=setting, now=now), now), now)
     except Exception as error:
         if len(case_ids) == 1:
             logger.exception("Case %s failed", case_ids[0])
@@ -104,9 +115,27 @@ def work_cases(case_ids: list[int], *, result: TickResult, now: datetime) -> Non
     result.stale += sum(len(plan.stale) for plan in plans)
 
 
+def _plan(dossiers: list[Dossier], now: datetime) -> list[Plan]:
+    team, plans = Team.current(now=now), [Plan(dossier) for dossier in dossiers]
+    try:
+        side_by_side(partial(plan_case, team=team), plans, is_slow=team.has_models)
+    except Exception:
+        record(*(row for plan in plans for row in plan.calls), now=now)  # they were still made
+        raise
+    return plans
+
+
 @merchant_lock()
-def _commit(plans: list[Plan], now: datetime) -> list[Plan]:
-    plans = _still_true(plans)
+def _commit(planned: list[Plan], now: datetime) -> list[Plan]:
+    plans = _still_true(planned)
+    kept = set(map(id, plans))
+    overtaken = [
+        replace(row, action="draft.overtaken")
+        for plan in planned
+        for _, row in plan.written
+        if id(plan) not in kept and row.tokens_in
+    ]
+    record(*(row for plan in planned for row in plan.calls), *overtaken, now=now)
     end_drafts(
         {draft: reason for plan in plans for draft, reason in plan.stale.items()},
         DraftStatus.STALE,
@@ -117,9 +146,19 @@ def _commit(plans: list[Plan], now: datetime) -> list[Plan]:
     _link_to_stale_drafts([draft for draft, _ in written])
     Draft.objects.bulk_create(draft for draft, _ in written)
     rows = [row for plan in plans for row in plan.rows]
-    record(*rows, *(replace(row, output={"draft": draft.pk}) for draft, row in written), now=now)
+    record(
+        *rows,
+        *(replace(row, output={**row.output, "draft": draft.pk}) for draft, row in written),
+        now=now,
+    )
     _retry_deliveries(plans, now)
     _update_cases(plans, now)
+    for plan in plans:
+        for act in plan.acts:
+            act(now=now)
+    if unattended := [draft.pk for draft, _ in written if draft.goes_by_itself]:
+        refused = approve_drafts(draft_ids=unattended, actor=AUTONOMY, now=now).refused
+        Draft.objects.filter(pk__in=refused).update(goes_by_itself=False)
     return plans
 
 
@@ -149,6 +188,10 @@ def _link_to_stale_drafts(drafts: list[Draft]) -> None:
         if old := stale.get((draft.case_id, draft.kind)):
             draft.replaces = old
             draft.changes = [old.outcome, *what_changed(old.facts, draft.facts)]
+            if old.engine == BY_A_PERSON:
+                draft.changes.append(
+                    "A person's own words were in the old one, and are not in this."
+                )
 
 
 def _retry_deliveries(plans: list[Plan], now: datetime) -> None:

@@ -16,8 +16,9 @@ from ledger.recording import Row, record
 from payments.allocation import allocate, allocate_match, unallocate
 from payments.matching.matcher import match_payment
 from payments.matching.values import Payment
-from payments.models import Disposal, Receipt, ReceiptStatus
+from payments.models import Disposal, Receipt, ReceiptStatus, Remittance
 from payments.open_items import load_book
+from payments.remittances import match_by_remittance
 from payments.unclaimed import MATCHER, clear_unclaimed, flag_unclaimed
 
 
@@ -57,7 +58,9 @@ def record_receipt(
         raise BadReceipt(f"{payment.received_on} is in the future. Record a promise instead.")
 
     book = load_book(today=today, customer_id=customer_id)
-    match = match_payment(payment, book)
+    match, advice = match_payment(payment, book), None
+    if not match.is_matched and (advised := match_by_remittance(payment, book)):
+        match, advice = advised
     receipt = Receipt.objects.create(
         merchant=merchant,
         amount=amount.minor,
@@ -72,6 +75,12 @@ def record_receipt(
         reasoning=match.reasoning,
     )
     _log("receipt.recorded", receipt, actor, now)
+    if advice:
+        advice.receipt = receipt
+        advice.save(update_fields=["receipt"])
+    elif match.customer_id:  # so that the advice of this payment cannot claim a later one
+        advices = Remittance.objects.filter(customer_id=match.customer_id, amount=amount.minor)
+        advices.filter(receipt=None).delete()
     if match.is_matched:
         allocate_match(receipt, match, today=today, now=now)
     _log("receipt.matched", receipt, MATCHER, now, match.reasoning, match.confidence)

@@ -10,13 +10,17 @@ VERSION = "1"
 
 def placeholders(facts: Facts) -> dict[str, str]:
     """The facts that words may name, as the reader's language writes them."""
-    book, first = phrasebook(facts.locale), facts.lines[0]
-    days = {"due": first.due, "reminded": facts.last_reminder_on, "promised": facts.promised_for}
+    book, first = phrasebook(facts.locale), next(iter(facts.lines), None)
+    days = {
+        "due": first and first.due,
+        "reminded": facts.last_reminder_on,
+        "promised": facts.promised_for,
+    }
     values = {
         "merchant": facts.sender.name,
         "customer": facts.customer,
         "contact": facts.contact,
-        "number": first.number,
+        "number": first.number if first else "",
         "total": book.amount(facts.asking),
     }
     return values | {name: book.day(day) for name, day in days.items() if day}
@@ -24,7 +28,8 @@ def placeholders(facts: Facts) -> dict[str, str]:
 
 def write_from_template(facts: Facts) -> Words:
     book, values = phrasebook(facts.locale), placeholders(facts)
-    section, shape = facts.stage or facts.kind, _shape(facts)
+    section = facts.purpose or facts.stage or facts.kind
+    shape = "text" if facts.purpose else _shape(facts)
     subject = "subject.private" if facts.is_private_person else f"{section}.subject_{shape}"
     greeting = book.say("greeting.person" if facts.contact else "greeting.company", **values)
     message = [*_lead(facts, book, values), book.say(f"{section}.{shape}", **values)]

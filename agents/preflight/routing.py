@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from compliance.money import Money
 from compliance.policy import Policy
 from compliance.thresholds import threshold
-from compliance.vocabulary import Route
+from compliance.vocabulary import Conduct, Route
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +14,9 @@ class Routing:
     reasoning: str
 
 
-def route_case(*, overdue: Money, policy: Policy) -> Routing:
+def route_case(*, overdue: Money, conduct: Conduct, policy: Policy) -> Routing:
+    if conduct == Conduct.HOSTILE:
+        return Routing(Route.ATTORNEY, "The customer has written with hostility more than once.")
     lite_below = threshold(policy.lite_below, overdue.currency)
     attorney_above = threshold(policy.attorney_above, overdue.currency)
     if overdue > attorney_above:
@@ -23,4 +25,7 @@ def route_case(*, overdue: Money, policy: Policy) -> Routing:
         return Routing(
             Route.IN_SPOT, f"{overdue} is overdue, between {lite_below} and {attorney_above}."
         )
+    if conduct == Conduct.UNCOOPERATIVE:
+        reasoning = f"Only {overdue} is overdue, but earlier invoices met disputes or silence."
+        return Routing(Route.IN_SPOT, reasoning)
     return Routing(Route.LITE, f"{overdue} is overdue, which is under {lite_below}.")

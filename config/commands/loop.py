@@ -13,10 +13,12 @@ from compliance.money import totals_by_currency
 from config.commands.invocation import Invocation, command, count, progress, show_table
 from outreach import tick as loop
 from outreach.dossier import routing_of
+from outreach.replies.resend_events import handle_resend_events
 from outreach.waiting import reasons_for_waiting
 
 
 def run_tick() -> loop.TickResult:
+    handle_resend_events(clock=clock.now)
     due = Case.objects.filter(due_at__lte=clock.now()).count()
     with progress("Working through the cases", total=due or None) as advance:
         return loop.tick(clock=clock.now, on_progress=advance)
@@ -58,6 +60,8 @@ def _case_json(snapshot: Snapshot) -> dict[str, Any]:
         "outstanding": snapshot.outstanding.plain,
         "overdue": snapshot.overdue.plain,
         "route": routing_of(snapshot).route,
+        "label": snapshot.customer.label,
+        "label_evidence": snapshot.customer.label_evidence,
         "holds": sorted({hold.kind for hold in snapshot.holds}),
         "invoices": invoices,
         "next_step": _next_step(case),

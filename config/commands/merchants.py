@@ -9,11 +9,13 @@ from accounts.merchants import SETTINGS, change_settings, create_merchant, curre
 from accounts.models import Member, Role
 from accounts.policies import change_policy, current_policies
 from accounts.sign_in import sign_in_link
-from cases.customers import find_customer
+from cases.customers import DETAILS, change_customer, find_customer, set_contact
+from cases.models import Customer
 from compliance.policy import Policy
 from compliance.refusal import Refusal
 from config.commands.invocation import Invocation, command, pairs, show_table
 from ledger.actor import OPERATOR
+from ledger.lock import merchant_lock
 from ledger.tenancy import merchant_scope
 
 
@@ -84,6 +86,25 @@ def policy(call: Invocation, assignments: tuple[str, ...], customer: str | None)
         show_table(["key", "value", "meaning"], rows)
 
     call.answer({"version": policies.version, **stated}, show)
+
+
+@command("customer")
+@click.argument("name")
+@click.argument("assignments", metavar="[KEY=VALUE]...", nargs=-1)
+def customer_details(call: Invocation, name: str, assignments: tuple[str, ...]) -> None:
+    """For example: dunwell customer "Café Zoë" language=fr email=compta@zoe.example"""
+    customer_id, values, now = find_customer(name).pk, pairs(assignments), clock.now()
+    with merchant_lock():
+        if (email := values.pop("email", None)) is not None:
+            set_contact(customer_id=customer_id, email=email, actor=OPERATOR, now=now)
+        change_customer(customer_id=customer_id, values=values, actor=OPERATOR, now=now)
+    customer = Customer.objects.get(pk=customer_id)
+    shown = ("name", *DETAILS, "governing_law", "label", "label_evidence")
+    emails = customer.contacts.filter(removed=False).exclude(email="").order_by("pk")
+    details = {key: getattr(customer, key) for key in shown}
+    details["emails"] = [contact.email for contact in emails]
+    rows = (details | {"emails": ", ".join(details["emails"])}).items()
+    call.answer(details, lambda: show_table(["key", "value"], rows))
 
 
 @command("member")

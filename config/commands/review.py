@@ -12,6 +12,7 @@ from ledger.actor import OPERATOR
 from outreach.drafts import waiting_drafts
 from outreach.models import Draft
 from outreach.review import Reviewed, approve_drafts, reject_drafts
+from outreach.revising import instruct_revision
 
 DRAFT_ID = click.IntRange(1, 2**62)
 
@@ -28,6 +29,9 @@ def _draft_json(draft: Draft) -> dict[str, Any]:
         "body": draft.body,
         "reasoning": draft.reasoning,
         "changes": draft.changes,
+        "engine": draft.engine,
+        "tone_coach": draft.stored_review,
+        "attachments": [attachment.name for attachment in draft.facts.attachments],
     }
 
 
@@ -70,6 +74,18 @@ def reject(call: Invocation, ids: tuple[int, ...], reason: str) -> None:
         draft_ids=ids, reason=reason, all_or_none=True, actor=OPERATOR, now=clock.now()
     )
     _report(call, result, "rejected", all_or_none=True)
+
+
+@command("revise")
+@click.argument("draft_id", metavar="ID", type=DRAFT_ID)
+@click.argument("instruction")
+def revise(call: Invocation, draft_id: int, instruction: str) -> None:
+    """For example: dunwell revise 12 "warmer, and mention the reorder" """
+    draft = instruct_revision(
+        draft_id=draft_id, instruction=instruction, actor=OPERATOR, now=clock.now()
+    )
+    shown = f"Draft {draft.pk} replaces {draft_id}. {' '.join(draft.changes)}\n\n{draft.body}"
+    call.answer(_draft_json(draft), shown)
 
 
 def _report(call: Invocation, result: Reviewed, verb: str, *, all_or_none: bool) -> None:

@@ -16,12 +16,14 @@ _FAILURE = re.compile(
 # Only these say that the address itself is dead. A full mailbox or a refusal of our server is
 # often reported as permanent too, and says nothing of the address.
 _NO_SUCH_ADDRESS = re.compile(
-    r"""\b5\.1\.(?:[1236]|10)\b | (?:user|recipient|mailbox|address|host|domain)\s(?:is\s)?unknown
-    | unknown\s(?:user|recipient|mailbox|address) | no\ssuch\s(?:user|recipient|mailbox|address|domain)
+    r"""\b5\.1\.(?:[1236]|10)\b
+    | (?:user|recipient|mailbox|address|host|domain)\s(?:is\s)?unknown
+    | (?:unknown|invalid|no\ssuch)\s(?:user|recipient|mailbox|address|domain)
     | (?:user|recipient|mailbox|address|domain|host)(?:\sname)?\s?not\s?found
-    | (?:does\snot|doesn't)\s(?:exist|have\san?\s\S+\saccount) | invalid\s(?:recipient|mailbox|address)
+    | (?:does\snot|doesn't)\s(?:exist|have\san?\s\S+\saccount)
     | (?:could|was)n't\s(?:be\s)?found | no\slonger\s(?:exists|active|valid|on\sserver)
-    | mailbox\s(?:is\s)?(?:unavailable|disabled) | account\s(?:has\sbeen|is)\s(?:disabled|closed)""",
+    | mailbox\s(?:is\s)?(?:unavailable|disabled)
+    | account\s(?:has\sbeen|is)\s(?:disabled|closed)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _STILL_TRYING = re.compile(

@@ -1,5 +1,8 @@
 import time
+from base64 import b64encode
+from collections.abc import Mapping
 from datetime import datetime, timedelta
+from typing import Any
 
 import resend
 from resend.exceptions import NoContentError, ResendError
@@ -10,6 +13,16 @@ from outreach.mail.transport import Accepted, Envelope, NotSent, OutcomeUnknown,
 # The limit is a few requests a second, so a short wait here keeps a long run moving.
 _WORTH_WAITING = timedelta(seconds=2)
 _QUICK_TRIES = 3
+_HEADERS_THAT_MATTER = (
+    "date",
+    "in-reply-to",
+    "references",
+    "auto-submitted",
+    "precedence",
+    "x-autoreply",
+    "x-autorespond",
+    "x-failed-recipients",
+)
 
 
 class ResendTransport:
@@ -45,6 +58,13 @@ class ResendTransport:
         }
         if envelope.cc:
             params["cc"] = list(map(ascii_address, envelope.cc))
+        if envelope.reply_to:
+            params["reply_to"] = envelope.reply_to
+        if envelope.pdfs:
+            params["attachments"] = [
+                {"filename": name, "content": b64encode(content).decode()}
+                for name, content in envelope.pdfs
+            ]
         if envelope.html:
             params["html"] = envelope.html
         try:
@@ -53,6 +73,43 @@ class ResendTransport:
             raise _outcome_of(error) from error
         except (NoContentError, KeyError) as error:
             raise OutcomeUnknown("Resend's answer held no id.") from error
+
+
+def verified_event(body: bytes, headers: Mapping[str, str], *, secret: str) -> dict[str, Any]:
+    """A webhook's JSON. Raises ValueError unless Resend signed it in the last five minutes."""
+    signed: resend.WebhookHeaders = {
+        "id": headers.get("svix-id", ""),
+        "timestamp": headers.get("svix-timestamp", ""),
+        "signature": headers.get("svix-signature", ""),
+    }
+    options: resend.VerifyWebhookOptions = {
+        "payload": body.decode(),
+        "headers": signed,
+        "webhook_secret": secret,
+    }
+    return dict(resend.Webhooks.verify(options))
+
+
+def fetch_received(email_id: str, *, api_key: str, api_url: str) -> bytes:
+    """The message as an .eml would hold it, less its attachments. The webhook has no body."""
+    resend.api_key, resend.api_url = api_key, api_url
+    received = resend.Emails.Receiving.get(email_id)
+    headers = {name.lower(): value for name, value in (received.get("headers") or {}).items()}
+    recipients = [
+        *received["to"],
+        *(received.get("cc") or []),
+        *(received.get("received_for") or []),
+    ]
+    wanted = {name: headers.get(name) for name in _HEADERS_THAT_MATTER} | {
+        "from": received["from"],
+        "to": ", ".join(recipients),
+        "subject": received.get("subject"),
+        "message-id": received.get("message_id"),
+        "content-type": f"text/{'plain' if received.get('text') else 'html'}; charset=utf-8",
+    }
+    lines = [f"{name}: {' '.join(str(value).split())}" for name, value in wanted.items() if value]
+    body = received.get("text") or received.get("html") or ""
+    return "\n".join([*lines, "", body]).encode(errors="replace")
 
 
 def _outcome_of(error: ResendError) -> NotSent | OutcomeUnknown:

@@ -14,12 +14,14 @@ class Envelope(BaseModel):
     key: str  # the same for every try of one message
     sender_name: str
     sender: str
+    reply_to: str = ""
     to: tuple[str, ...]
     cc: tuple[str, ...] = ()
     subject: str
     text: str
     html: str = ""
     headers: dict[str, str] = {}
+    pdfs: tuple[tuple[str, bytes], ...] = ()  # name and content
 
     @property
     def message_id(self) -> str:
@@ -36,6 +38,8 @@ class Envelope(BaseModel):
         message["To"] = ", ".join(map(ascii_address, self.to))
         if self.cc:
             message["Cc"] = ", ".join(map(ascii_address, self.cc))
+        if self.reply_to:
+            message["Reply-To"] = self.reply_to
         message["Subject"] = self.subject
         message["Date"] = now
         message["Message-ID"] = self.message_id
@@ -44,6 +48,8 @@ class Envelope(BaseModel):
         message.set_content(self.text, cte="quoted-printable")
         if self.html:
             message.add_alternative(self.html, subtype="html", cte="quoted-printable")
+        for name, content in self.pdfs:
+            message.add_attachment(content, maintype="application", subtype="pdf", filename=name)
         return message
 
 

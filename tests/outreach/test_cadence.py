@@ -4,7 +4,8 @@ import pytest
 
 from cases.customers import change_customer, choose_route, set_contact
 from cases.models import ContactRole
-from compliance.vocabulary import Route
+from compliance.vocabulary import Label, Route
+from outreach.labels import choose_label
 from tests.world import HARBOR, Bill, text_of
 
 
@@ -146,15 +147,21 @@ def test_usually_pays_on_day_twenty_moves_the_whole_cadence(world):
     assert world.sent() == [(date(2026, 4, 6), "friendly")]
 
 
-def test_pre_notices_come_at_most_once_a_month(world):
+@pytest.mark.parametrize("is_reliable", [False, True])
+def test_pre_notices_come_at_most_once_a_month_and_stop_for_a_reliable_payer(world, is_reliable):
     world.import_books(*(Bill(f"{n}00", "10.00", due=8 + 7 * n) for n in range(1, 7)))
+
+    if not is_reliable:
+        slow = {"label": Label.SLOW_PAYER, "reason": ""}
+        choose_label(customer_id=world.customer().pk, **slow, **world.by_operator)
 
     def pay_on_the_day():
         world.books = [bill for bill in world.books if bill.due > world.today]
 
     world.live_until(date(2026, 5, 5), each_day=pay_on_the_day)
 
-    assert world.sent() == [(date(2026, 3, 19), "pre_notice"), (date(2026, 4, 20), "pre_notice")]
+    days = [date(2026, 3, 19)] if is_reliable else [date(2026, 3, 19), date(2026, 4, 20)]
+    assert world.sent() == [(day, "pre_notice") for day in days]
 
 
 def test_a_year_of_weekly_orders_paid_a_little_late_brings_no_escalation(world):

@@ -5,7 +5,8 @@ import pytest
 from accounts.roles import NotAllowed
 from compliance.vocabulary import HoldKind
 from outreach.models import Draft
-from outreach.review import DraftRefused, revise_draft, waive_rules
+from outreach.review import DraftRefused, waive_rules
+from outreach.revising import revise_draft
 from tests.world import Bill, text_of
 
 

@@ -48,11 +48,10 @@ def test_a_payment_that_lands_while_a_draft_is_being_written_wins(world, monkeyp
     world.import_books(Bill("1001", "500.00"))
     plan_case = loop.plan_case
 
-    def plan_and_be_overtaken(dossier):
-        plan = plan_case(dossier)
+    def plan_and_be_overtaken(plan, team):
+        plan_case(plan, team=team)
         if plan.written:
             world.pay("500.00", reference="1001")
-        return plan
 
     monkeypatch.setattr(loop, "plan_case", plan_and_be_overtaken)
 

@@ -1,0 +1,77 @@
+"""Reads new messages from an IMAP folder, and leaves it exactly as it was."""
+
+import imaplib
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from compliance.refusal import Refusal
+from outreach.mail.reading import MOST_BYTES
+
+_TIMEOUT = 30
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+
+
+class MailboxFault(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Folder:
+    _connection: imaplib.IMAP4
+    validity: int  # when it changes, the server has numbered its messages afresh
+
+    def uids(self, *, after: int, since: date) -> list[int]:
+        day = f"{since.day}-{_MONTHS[since.month - 1]}-{since.year}"
+        criteria = ("UID", f"{after + 1}:*") if after else ("SINCE", day)
+        [found] = _ok(self._connection.uid("SEARCH", *criteria))
+        # "n:*" always includes the newest message, even where that is below n.
+        return sorted(uid for uid in map(int, (found or b"").split()) if uid > after)
+
+    def fetch(self, uid: int) -> bytes:
+        """Empty if it was deleted meanwhile. A huge message is cut, which loses only files."""
+        parts = _ok(self._connection.uid("FETCH", str(uid), f"(BODY.PEEK[]<0.{MOST_BYTES}>)"))
+        return next((bytes(part[1]) for part in parts if isinstance(part, tuple)), b"")
+
+
+@contextmanager
+def open_folder(url: str) -> Iterator[Folder]:
+    """`imaps://user:password@host/folder`, or `imap://` for a server on this machine."""
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        host = ""
+    is_local = host in ("127.0.0.1", "localhost", "::1")
+    if not host or not parts.username or parts.scheme not in ("imaps", "imap" if is_local else ""):
+        raise MailboxFault("A mailbox must look like imaps://user:password@host/INBOX.")
+    try:
+        connection = (
+            imaplib.IMAP4_SSL(
+                host, port or 993, ssl_context=ssl.create_default_context(), timeout=_TIMEOUT
+            )
+            if parts.scheme == "imaps"
+            else imaplib.IMAP4(host, port or 143, timeout=_TIMEOUT)
+        )
+        try:
+            connection.login(unquote(parts.username), unquote(parts.password or ""))
+            name = " ".join(unquote(parts.path.strip("/")).replace('"', "").split()) or "INBOX"
+            _ok(connection.select(f'"{name}"', readonly=True))
+            [validity] = connection.response("UIDVALIDITY")[1]
+            yield Folder(connection, int(validity or 0))
+        finally:
+            with suppress(OSError, imaplib.IMAP4.error):
+                connection.logout()
+    except (OSError, UnicodeError, imaplib.IMAP4.error) as error:
+        raise MailboxFault(f"The mailbox at {host} could not be read: {error}") from error
+
+
+def _ok(response: tuple[str, list[Any]]) -> list[Any]:
+    status, data = response
+    if status != "OK":
+        raise imaplib.IMAP4.error(data)
+    return data
