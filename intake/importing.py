@@ -1,6 +1,5 @@
 """Taking in a user's file: all of it, or nothing."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,18 +12,29 @@ from accounts.models import Role
 from accounts.policies import current_policies
 from accounts.roles import require_role
 from cases.books import wake_cases_waiting_for_books
+from cases.deposits import customers_with_claims, review_deposits
 from cases.models import Books
+from cases.models.documents import DOCUMENTS_ONLY
 from compliance.refusal import Refusal
 from intake.books.invoices import Run
 from intake.books.reconcile import Reconciliation
 from intake.contacts import store_contacts, store_export_addresses
+from intake.documents.filing import Upload
+from intake.documents.importing import already_stored, call_rows, import_document, kind_of_stored
+from intake.documents.matching import attach_waiting_documents, take_the_books_numbers
+from intake.history import store_history, store_paid_rows_of_export
 from intake.models import ColumnMapping
-from intake.readers.recognise import read_file
-from intake.readers.values import Contacts, ReadOptions, Receivables
+from intake.readers.documents import Preflight
+from intake.readers.history import paid_rows
+from intake.readers.recognise import Reading, Tabular, kind_of, load, read_content
+from intake.readers.values import Contacts, ContractFile, InvoiceFile, ReadOptions, Receivables
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 from ledger.tenancy import current_merchant_id
+from outreach.mail.reading import ReceivedEmail
+from outreach.models_in_use import model_for
+from outreach.replies.receiving import import_email
 from payments.unclaimed import hold_possible_payers
 
 _PROBLEMS_SHOWN = 20
@@ -45,13 +55,16 @@ class ImportOptions:
     replace_layout: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
     date_order: Literal["dmy", "mdy"] | None = None
+    customer: str | None = None  # whose contract or invoice it is
 
 
 @dataclass(frozen=True, slots=True)
 class Imported:
-    reading: Receivables | Contacts
+    kind: str
+    reading: Reading | None  # None for a document that was stored before, and not read again
     counts: dict[str, int]
     notes: list[str]
+    outcome: Mapping[str, object] = field(default_factory=dict)  # with a `summary` for people
 
 
 def read_options(options: ImportOptions) -> ReadOptions:
@@ -68,30 +81,77 @@ def read_options(options: ImportOptions) -> ReadOptions:
 
 def import_file(*, path: Path, options: ImportOptions, actor: Actor, now: datetime) -> Imported:
     require_role(actor, Role.APPROVER)
-    reading = read_file(path, read_options(options))
-    if reading.problems and not options.skip_bad_rows:
-        raise ImportRefused(_bad_rows(path.name, reading))
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    upload = Upload.of(path.name, load(path, name=path.name))
+    if document := upload.settled(customer=options.customer):
+        filed = already_stored(document)
+        return Imported(
+            kind_of_stored(document), None, filed.counts, [], {"summary": filed.summary}
+        )
+    preflight = Preflight(lambda: model_for("preflight", now=now))
+    try:
+        return _read_and_store(upload, preflight, options, actor, now)
+    except Refusal:
+        # Nothing is stored, but a model that was asked has cost tokens.
+        if any(call.is_model for call in preflight.calls):
+            record(*call_rows(preflight, upload), now=now)
+        raise
+
+
+def _read_and_store(
+    upload: Upload, preflight: Preflight, options: ImportOptions, actor: Actor, now: datetime
+) -> Imported:
+    reading = read_content(
+        upload.content, read_options(options), name=upload.name, preflight=preflight
+    )
+    kind = kind_of(reading)
+    if isinstance(reading, ContractFile | InvoiceFile):
+        filed = import_document(
+            reading, upload, preflight, customer=options.customer, actor=actor, now=now
+        )
+        notes = [*reading.notes, *filed.notes]
+        return Imported(kind, reading, filed.counts, notes, {"summary": filed.summary})
+    if options.customer:
+        raise ImportRefused(
+            f"--customer is for a contract or an invoice, but {upload.name} was read as {kind}."
+        )
+    if isinstance(reading, ReceivedEmail):
+        return Imported(
+            kind, reading, {}, [], import_email(raw=upload.content, actor=actor, now=now)
+        )
+    return _import_table(reading, upload, options, actor, now)
+
+
+def _import_table(
+    table: Tabular, upload: Upload, options: ImportOptions, actor: Actor, now: datetime
+) -> Imported:
+    if table.problems and not options.skip_bad_rows:
+        raise ImportRefused(_bad_rows(upload.name, table))
     with merchant_lock():
-        if isinstance(reading, Receivables):
-            imported = _import_receivables(path.name, reading, options, now)
+        if isinstance(table, Receivables):
+            imported = _import_receivables(upload.name, table, options, now)
+        elif isinstance(table, Contacts):
+            imported = _import_contacts(table)
         else:
-            imported = _import_contacts(reading)
-        _remember(reading.headers_key, options.columns)
+            imported = Imported("history", table, store_history(table.rows, now=now), table.notes)
+        _remember(table.headers_key, options.columns)
+        facts = {
+            "sha256": upload.sha256,
+            "partial": options.partial,
+            "skipped": len(table.problems),
+        }
         row = Row(
-            f"import.{type(reading).__name__.lower()}",
+            f"import.{imported.kind}",
             actor,
-            facts={"sha256": digest, "partial": options.partial, "skipped": len(reading.problems)},
+            facts=facts,
             output=imported.counts,
             reasoning=" ".join(imported.notes[:_PROBLEMS_SHOWN]),
-            personal={"file": path.name, "columns": reading.columns},
+            personal={"file": upload.name, "columns": table.columns},
         )
         record(row, now=now)
     return imported
 
 
-def _bad_rows(name: str, reading: Receivables | Contacts) -> str:
+def _bad_rows(name: str, reading: Tabular) -> str:
     problems = reading.problems
     lines = [
         f"{name}, row {problem.row}: {problem.cause}" for problem in problems[:_PROBLEMS_SHOWN]
@@ -114,7 +174,7 @@ def _remember(headers_key: str, columns: Mapping[str, str]) -> None:
 def _import_contacts(file: Contacts) -> Imported:
     stored = store_contacts(file)
     counts = {"matched": stored.matched, "new_customers": len(stored.new_customers)}
-    return Imported(file, counts, [*file.notes, *stored.notes])
+    return Imported("contacts", file, counts, [*file.notes, *stored.notes])
 
 
 def _import_receivables(
@@ -125,7 +185,9 @@ def _import_receivables(
     # A report run for the month's end still shows the books as they are today.
     as_of = min(export.as_of or today, today)
     layout_changed = books is not None and books.layout != export.layout
-    if books is not None:
+    if books is not None and books.layout == DOCUMENTS_ONLY:
+        take_the_books_numbers(export.items)
+    elif books is not None:
         _check_it_follows(name, export, books, options)
 
     run = Run(as_of=as_of, today=today, now=now, policies=current_policies())
@@ -135,6 +197,9 @@ def _import_receivables(
         if item.emails:
             addresses[customers.of(item)] += item.emails
     store_export_addresses(addresses)
+    attached = attach_waiting_documents()
+    run.held += len(review_deposits(customers_with_claims(), now=now))
+    store_paid_rows_of_export(paid_rows(export))
     hold_possible_payers(today=today, now=now)
     _note_freshness(books, layout=export.layout, as_of=as_of, partial=options.partial)
 
@@ -145,7 +210,9 @@ def _import_receivables(
         "held": run.held,
         "new_customers": len(customers.new),
     }
-    return Imported(export, counts, [*export.notes, *customers.notes])
+    if attached:
+        counts["documents_attached"] = attached
+    return Imported("receivables", export, counts, [*export.notes, *customers.notes])
 
 
 def _check_it_follows(name: str, export: Receivables, books: Books, options: ImportOptions) -> None:
@@ -170,6 +237,8 @@ def _check_it_follows(name: str, export: Receivables, books: Books, options: Imp
 
 def _note_freshness(books: Books | None, *, layout: str, as_of: date, partial: bool) -> None:
     books = books or Books(merchant_id=current_merchant_id(), fresh_on=as_of)
+    if books.layout == DOCUMENTS_ONLY:  # an old export is no fresher for the PDFs before it
+        books.fresh_on = as_of
     books.layout, books.as_of = layout, as_of
     if not partial:  # a partial export says nothing of the invoices that it leaves out
         books.fresh_on = max(books.fresh_on, as_of)

@@ -1,5 +1,13 @@
 from cases.models.customers import DUE_NOW, Case, Contact, ContactRole, Customer
-from cases.models.documents import PDF, Contract, ContractTerm, Document, PaidInvoice, TermStatus
+from cases.models.documents import (
+    PDF,
+    Contract,
+    ContractTerm,
+    Document,
+    PaidInvoice,
+    StatedInvoice,
+    TermStatus,
+)
 from cases.models.holds import Hold, Promise, PromiseStatus
 from cases.models.invoices import Books, Entry, EntryKind, Invoice, InvoiceKind, OwnEntry
 from cases.models.worklist import WorkItem, WorkKind
@@ -24,6 +32,7 @@ __all__ = [
     "PaidInvoice",
     "Promise",
     "PromiseStatus",
+    "StatedInvoice",
     "TermStatus",
     "WorkItem",
     "WorkKind",

@@ -7,6 +7,7 @@ from cases.models.customers import Customer
 from cases.models.invoices import Invoice
 
 PDF = "application/pdf"
+DOCUMENTS_ONLY = "documents"  # the layout of books that no export has filled yet
 
 
 class Document(MerchantOwned):
@@ -23,10 +24,36 @@ class Document(MerchantOwned):
     content = models.BinaryField()
     added_at = models.DateTimeField()
 
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "sha256"], name="one_per_file")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class StatedInvoice(MerchantOwned):
+    """What an invoice's document says. The books, not this, say what is outstanding."""
+
+    document = models.OneToOneField(Document, on_delete=models.PROTECT, related_name="stated")
+    invoice = models.ForeignKey(
+        Invoice, null=True, on_delete=models.PROTECT, related_name="stated", help_text="Once found."
+    )
+    customer = models.ForeignKey(Customer, null=True, on_delete=models.PROTECT, related_name="+")
+    number = models.CharField(max_length=100)
+    buyer = models.CharField(max_length=200, blank=True)
+    currency = models.CharField(max_length=3)
+    is_currency_assumed = models.BooleanField(default=False)
+    is_credit_note = models.BooleanField(default=False)
+    total = models.BigIntegerField()
+    outstanding = models.BigIntegerField()
+    due = models.DateField(null=True)
+
 
 class Contract(MerchantOwned):
     customer = models.ForeignKey(Customer, on_delete=models.PROTECT, related_name="contracts")
     document = models.OneToOneField(Document, on_delete=models.PROTECT, related_name="contract")
+    dated = models.DateField(null=True)
+    is_amendment = models.BooleanField(default=False)
 
 
 class TermStatus(StrEnum):
@@ -38,11 +65,16 @@ class TermStatus(StrEnum):
 class ContractTerm(MerchantOwned):
     contract = models.ForeignKey(Contract, on_delete=models.PROTECT, related_name="terms")
     name = models.CharField(max_length=30)
-    value = models.JSONField()
+    value = models.JSONField(null=True, help_text="Null: an amendment struck it out.")
     passage = models.TextField()
     status = models.CharField(
         max_length=10, choices=choices(TermStatus), default=TermStatus.PROPOSED.value
     )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["contract", "name"], name="one_per_contract")
+        ]
 
 
 class PaidInvoice(MerchantOwned):

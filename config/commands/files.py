@@ -16,10 +16,12 @@ from cases.customers import customers_without_address
 from config.commands import readings
 from config.commands.invocation import Invocation, command, count, open_database, pairs, progress
 from intake.importing import AnotherLayout, Imported, ImportOptions, import_file, read_options
-from intake.readers.recognise import read_file
+from intake.readers.documents import Preflight
+from intake.readers.recognise import Tabular, read_file
 from intake.readers.values import ReadOptions, Receivables
 from ledger.actor import OPERATOR
 from ledger.tenancy import merchant_scope
+from outreach.models_in_use import configured_model
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _NAMES_SHOWN = 10
@@ -44,8 +46,10 @@ def reading_options(function: Callable[..., Any]) -> Callable[..., Any]:
 @click.argument("file", type=FILE)
 @reading_options
 def inspect(call: Invocation, file: Path, **options: Any) -> None:
+    preflight = Preflight(lambda: configured_model("preflight"))
     with progress(f"Reading {file.name}"):
-        reading = read_file(file, _as_the_merchant_would(call, ImportOptions(**options)))
+        as_usual = _as_the_merchant_would(call, ImportOptions(**options))
+        reading = read_file(file, as_usual, preflight=preflight)
     call.answer(readings.as_json(reading), lambda: readings.show(reading))
 
 
@@ -68,17 +72,21 @@ def _as_the_merchant_would(call: Invocation, options: ImportOptions) -> ReadOpti
 @click.option("--partial", is_flag=True, help="It lists some invoices only, so close no others.")
 @click.option("--skip-bad-rows", is_flag=True, help="Store the rest, and hold those invoices.")
 @click.option("--replace", "replace_layout", is_flag=True, help="Replace books of another layout.")
+@click.option("--customer", metavar="NAME", help="Whose contract or invoice it is.")
 @reading_options
 def import_command(call: Invocation, file: Path, **options: Any) -> None:
     imported = take_in(call, file, ImportOptions(**options))
-    unreachable = list(customers_without_address().values_list("name", flat=True))
+    unreachable = []
+    if imported.kind in ("receivables", "contacts") or imported.counts.get("new_customers"):
+        unreachable = list(customers_without_address().values_list("name", flat=True))
 
     def show() -> None:
         show_import(imported)
         show_unreachable(unreachable)
 
     data = {**imported.counts, "notes": imported.notes, "without_address": unreachable}
-    call.answer(readings.summary_json(imported.reading) | data, show)
+    read = readings.summary_json(imported.reading) if imported.reading else {}
+    call.answer({**read, **data, **imported.outcome, "kind": imported.kind}, show)
 
 
 def take_in(call: Invocation, file: Path, options: ImportOptions) -> Imported:
@@ -97,9 +105,10 @@ def show_import(imported: Imported) -> None:
     if isinstance(reading, Receivables):
         click.echo(f"Read {readings.headline(reading)}")
     done = [f"{n:,} {what.replace('_', ' ')}" for what, n in imported.counts.items() if n]
-    click.echo(f"{', '.join(done) or 'Nothing changed'}.")
+    click.echo(imported.outcome.get("summary") or f"{', '.join(done) or 'Nothing changed'}.")
     readings.show_lines("Note", imported.notes)
-    readings.show_lines("Skipped", [f"row {p.row}: {p.cause}" for p in reading.problems])
+    if isinstance(reading, Tabular):
+        readings.show_lines("Skipped", [f"row {p.row}: {p.cause}" for p in reading.problems])
 
 
 def show_unreachable(names: list[str]) -> None:

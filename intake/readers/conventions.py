@@ -39,8 +39,9 @@ def find_conventions(
         options=options,
     )
     spans = [(line.cells.issued, line.cells.due) for line in lines]
+    paid_dates = (line.cells.settled_on or line.cells.paid_on for line in lines)
     order, order_note = choose_date_order(
-        chain([titles.as_of], chain.from_iterable(spans)),
+        chain([titles.as_of], chain.from_iterable(spans), filter(None, paid_dates)),
         spans=spans,
         decimal_mark=mark,
         options=options,

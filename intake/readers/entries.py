@@ -15,7 +15,7 @@ from intake.readers.emails import split_emails
 from intake.readers.headers import Columns
 from intake.readers.outline import Cells, Line
 from intake.readers.payers import Payer
-from intake.readers.statuses import Status, Type, status_of, type_of
+from intake.readers.statuses import Status, Type, is_disputed, status_of, type_of
 from intake.readers.text import (
     MAX_NAME,
     MAX_NUMBER,
@@ -44,8 +44,15 @@ class EntryReader:
     """Raises `BadCell` for a line that is a problem; gathers lesser remarks by row."""
 
     def __init__(
-        self, columns: Columns, buckets: dict[int, AgeBucket], conventions: Conventions
+        self,
+        columns: Columns,
+        buckets: dict[int, AgeBucket],
+        conventions: Conventions,
+        *,
+        is_history: bool,
     ) -> None:
+        # In an export a paid row's faults harm nothing. In a history such rows are all there is.
+        self.is_history = is_history
         self.columns, self.conventions = columns, conventions
         self.buckets = list(buckets.values())
         self.remarks: defaultdict[str, list[int]] = defaultdict(list)
@@ -61,6 +68,8 @@ class EntryReader:
         status = status_of(cells.status, cells.payment_status)
         if not (cells.settled_on or cells.paid_on) or status in (Status.DRAFT, Status.VOID):
             return status
+        if self.is_history:
+            self._date("date paid", cells.settled_on or cells.paid_on)
         if cells.settled_on and looks_like_date(cells.settled_on):
             return Status.PAID
         # Beside an open amount or a status, a date paid may be that of a part payment.
@@ -200,11 +209,15 @@ class EntryReader:
             billed = None if gross is None else _money(gross, figures.currency)
         try:
             issued = self._date("invoice date", cells.issued)
-            due = self._due(line, issued, is_needed=owed > 0 and kind is Type.INVOICE)
+            is_paid = not outstanding and status is not Status.VOID and kind is Type.INVOICE
+            is_needed = (owed > 0 and kind is Type.INVOICE) or (is_paid and self.is_history)
+            due = self._due(line, issued, is_needed=is_needed)
+            paid_on = cells.settled_on or cells.paid_on
+            settled_on = self._date("date paid", paid_on) if is_paid else None
         except BadCell:
-            if outstanding:
+            if outstanding or self.is_history:
                 raise
-            issued = due = None
+            issued = due = settled_on = None
         return OpenItem(
             line.row,
             payer.name,
@@ -217,6 +230,8 @@ class EntryReader:
             due,
             None,
             self._emails(line),
+            settled_on,
+            is_disputed(cells.disputed),
         )
 
     def _date(self, what: str, cell: str) -> date | None:

@@ -60,6 +60,7 @@ class Cells(NamedTuple):
     payment_status: str
     paid_on: str
     settled_on: str
+    disputed: str
     type: str
     terms: str
     billing: str

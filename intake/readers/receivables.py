@@ -8,6 +8,7 @@ from intake.readers.conventions import find_conventions
 from intake.readers.dates import date_or_none, looks_like_date
 from intake.readers.entries import EntryReader, Figures
 from intake.readers.headers import Columns, digest
+from intake.readers.history import as_history, is_all_settled
 from intake.readers.kinds import PAYABLES, missing_columns
 from intake.readers.outline import Line, Outline, read_outline
 from intake.readers.payers import Payer, find_payers
@@ -17,7 +18,7 @@ from intake.readers.statuses import Status, Type, type_of
 from intake.readers.text import MAX_NAME, MAX_NUMBER, BadCell, identifier, quoted, some_rows
 from intake.readers.titles import Titles
 from intake.readers.totals import Tally, check_totals
-from intake.readers.values import Problem, ReadOptions, Receivables, UnreadableFile
+from intake.readers.values import History, Problem, ReadOptions, Receivables, UnreadableFile
 
 _MAX_REMARKS = 20
 _LEFT_OUT = {
@@ -26,7 +27,9 @@ _LEFT_OUT = {
 }
 
 
-def read_receivables(columns: Columns, titles: Titles, options: ReadOptions) -> Receivables:
+def read_receivables(
+    columns: Columns, titles: Titles, options: ReadOptions
+) -> Receivables | History:
     table = columns.table
     buckets = {
         column: bucket
@@ -41,7 +44,7 @@ def read_receivables(columns: Columns, titles: Titles, options: ReadOptions) -> 
     _refuse_other_lists(outline, columns)
     conventions = find_conventions(outline, columns, titles, options)
     payers, payer_notes = find_payers(outline, columns)
-    reader = EntryReader(columns, buckets, conventions)
+    reader = EntryReader(columns, buckets, conventions, is_history=is_all_settled(outline.lines))
 
     reading = _Reading(reader, is_summary)
     # Each line is let go once it is read, so that its memory serves for the item.
@@ -59,7 +62,7 @@ def read_receivables(columns: Columns, titles: Titles, options: ReadOptions) -> 
         reader.remarks["Exact copies of an earlier row were counted once"] = copies
     doubted = {(p.customer_id or p.customer, p.number) for p in reading.problems if p.number}
     items = repeats.items(doubted=doubted)
-    return Receivables(
+    export = Receivables(
         items=[item for item in items if item.outstanding],
         settled=[item for item in items if not item.outstanding],
         problems=sorted(
@@ -73,6 +76,7 @@ def read_receivables(columns: Columns, titles: Titles, options: ReadOptions) -> 
         headers_key=table.key,
         layout=_layout(columns, is_summary, has_buckets=bool(buckets)),
     )
+    return as_history(export) if reader.is_history and not export.items else export
 
 
 class _Reading:
@@ -98,7 +102,7 @@ class _Reading:
             if number and number == previous and self._lacks_totals(line):
                 return Tally(self.reader.conventions.currency, Decimal(0))
             is_needed = not (remark or status in (Status.PAID, Status.VOID))
-            figures = self._figures(line, is_needed=is_needed)
+            figures = self._figures(line, is_needed=is_needed or self.reader.is_history)
             tally = Tally(figures.currency, figures.written)
             if remark:
                 self.reader.remarks[remark].append(line.row)
@@ -168,20 +172,13 @@ def _refuse_other_lists(outline: Outline, columns: Columns) -> None:
     is_named = columns.any_of("customer", "customer_id") or any(line.names for line in lines)
     if lines and not is_named:
         raise missing_columns(columns.table, "the customer (customer)")
-    shows_what_is_open = columns.any_of("outstanding", "paid", "status", "payment_status")
-    is_all_paid = all(line.cells.paid_on or line.cells.settled_on for line in lines)
-    if lines and is_all_paid and not shows_what_is_open:
-        raise UnreadableFile(
-            "it is a history of paid invoices: every row has the date on which it was paid. "
-            "Export the open invoices instead."
-        )
 
 
 def _notes(reader: EntryReader, is_summary: bool) -> list[str]:
     columns, notes = reader.columns, []
     if is_summary and not reader.buckets:
         notes.append("The file gives one balance for each customer, and not how old it is.")
-    elif reader.is_gross_only:
+    elif reader.is_gross_only and not reader.is_history:
         header = quoted(columns.header("gross") or columns.header("line_amount"))
         notes.append(
             f"The file has only a gross amount, {header}, so part payments cannot be seen. "

@@ -1,17 +1,52 @@
 """The one way in to the readers: tells what a file is, and reads it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from agents.preflight.contract_rules import looks_like_a_contract
 from intake.readers.contacts import read_contacts
+from intake.readers.decoding import decode
+from intake.readers.documents import (
+    Preflight,
+    check_document_size,
+    read_contract_text,
+    read_pdf_document,
+)
+from intake.readers.e_invoices import is_e_invoice, read_e_invoice
 from intake.readers.headers import Columns, Table, check_mapping, find_table, map_columns
 from intake.readers.kinds import Kind, UnknownTable, classify
+from intake.readers.pdfs import is_pdf
 from intake.readers.receivables import read_receivables
+from intake.readers.sniffing import is_email, is_prose, start_of
 from intake.readers.tables import read_bytes, read_sheets
 from intake.readers.text import quoted
 from intake.readers.titles import Titles, read_titles
-from intake.readers.values import Contacts, ReadOptions, Receivables, UnreadableFile
+from intake.readers.values import (
+    Contacts,
+    ContractFile,
+    History,
+    InvoiceFile,
+    ReadOptions,
+    Receivables,
+    UnreadableFile,
+)
 from intake.readers.vocabulary import CONTACTS, RECEIVABLES
+from intake.readers.workbooks import XLS_MARK, ZIP_MARK
+from outreach.mail.reading import ReceivedEmail, UnreadableEmail, read_email
+
+Tabular = Receivables | Contacts | History
+Reading = Tabular | ContractFile | InvoiceFile | ReceivedEmail
+
+_KINDS = {
+    Receivables: "receivables",
+    Contacts: "contacts",
+    History: "history",
+    ContractFile: "contract",
+    InvoiceFile: "invoice",
+    ReceivedEmail: "email",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,16 +59,52 @@ class _Recognised:
 
 
 def read_file(
-    path: Path, options: ReadOptions, *, name: str | None = None
-) -> Receivables | Contacts:
+    path: Path, options: ReadOptions, *, name: str | None = None, preflight: Preflight | None = None
+) -> Reading:
     """Raises `UnreadableFile` for the file as a whole; bad rows come back as problems."""
+    name = name or path.name
+    return read_content(load(path, name=name), options, name=name, preflight=preflight)
+
+
+def kind_of(reading: Reading) -> str:
+    return _KINDS[type(reading)]
+
+
+def load(path: Path, *, name: str) -> bytes:
+    with _naming(name):
+        return read_bytes(path)
+
+
+def read_content(
+    data: bytes, options: ReadOptions, *, name: str, preflight: Preflight | None = None
+) -> Reading:
+    with _naming(name):
+        return _read(data, options, preflight or Preflight())
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
     try:
-        return _read(read_bytes(path), options)
-    except UnreadableFile as refusal:
-        raise UnreadableFile(f"{name or path.name}: {refusal}") from refusal
+        yield
+    except (UnreadableFile, UnreadableEmail) as refusal:
+        raise UnreadableFile(f"{name}: {refusal}") from refusal
 
 
-def _read(data: bytes, options: ReadOptions) -> Receivables | Contacts:
+def _read(data: bytes, options: ReadOptions, preflight: Preflight) -> Reading:
+    if is_pdf(data):
+        return read_pdf_document(data, options, preflight)
+    start = "" if data.startswith((ZIP_MARK, XLS_MARK)) else start_of(data)
+    if is_email(start):
+        return read_email(data)
+    if is_e_invoice(start):
+        check_document_size(data)
+        return read_e_invoice(data)
+    if is_prose(start) and looks_like_a_contract(start):
+        return read_contract_text(decode(data), options, preflight)
+    return _read_sheets(data, options)
+
+
+def _read_sheets(data: bytes, options: ReadOptions) -> Tabular:
     found: list[_Recognised] = []
     refusals: list[tuple[tuple[bool, int], UnreadableFile]] = []
     for sheet in read_sheets(data):
@@ -71,7 +142,7 @@ def _preference(found: _Recognised) -> tuple[bool, bool, bool]:
     return bool(found.table.sample), is_owed, is_owed and "number" in found.debts
 
 
-def _read_table(found: _Recognised, options: ReadOptions) -> Receivables | Contacts:
+def _read_table(found: _Recognised, options: ReadOptions) -> Tabular:
     match found.kind:
         case Kind.RECEIVABLES:
             return read_receivables(found.debts, found.titles, options)

@@ -63,6 +63,12 @@ def status_of(*cells: str) -> Status:
     return Status.UNKNOWN
 
 
+def is_disputed(cell: str) -> bool:
+    return bool(cell) and bool(
+        re.fullmatch(r"yes|y|true|x|1|ja|oui|si|(in )?disputed?", words(cell))
+    )
+
+
 def is_status(cell: str) -> bool:
     return status_of(cell) is not Status.UNKNOWN
 

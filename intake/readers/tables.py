@@ -10,7 +10,6 @@ from intake.readers.values import UnreadableFile
 from intake.readers.workbooks import XLS_MARK, ZIP_MARK, read_workbook
 
 _OTHER_FORMATS = {
-    b"%PDF-": "a PDF",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
     b"GIF8": "an image",

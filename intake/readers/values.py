@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
+from agents.preflight.values import ContractReading
 from compliance.money import Money, totals_by_currency
 from compliance.refusal import Refusal
+
+_ROUNDING = 99  # in minor units: some countries round the sum to pay
 
 
 class UnreadableFile(Refusal):
@@ -55,6 +58,8 @@ class OpenItem:
     due: date | None = None
     bucket: AgeBucket | None = None  # on a summary only
     emails: tuple[str, ...] = ()
+    settled_on: date | None = None  # of a paid invoice only, like the next
+    was_disputed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,3 +103,77 @@ class Contacts:
     notes: list[str]
     columns: dict[str, str]
     headers_key: str
+
+
+@dataclass(frozen=True, slots=True)
+class PaidRow:
+    row: int
+    customer: str
+    customer_id: str
+    number: str
+    amount: Money
+    issued: date | None
+    due: date
+    settled: date
+    disputed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    rows: list[PaidRow]
+    problems: list[Problem]
+    notes: list[str]
+    columns: dict[str, str]
+    headers_key: str
+
+
+@dataclass(frozen=True, slots=True)
+class ContractFile:
+    reading: ContractReading
+    dated: date | None
+    notes: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class InvoiceFile:
+    """A credit note's amounts are positive too: they are what the customer is owed."""
+
+    format: str
+    number: str
+    issued: date | None
+    due: date | None
+    buyer: str
+    total: Money
+    outstanding: Money  # after any deposit, prepayment or part payment
+    is_credit_note: bool
+    is_currency_assumed: bool = False  # it names none, or only a sign that several share
+    notes: list[str] = field(default_factory=list)
+    text: str = ""
+
+    @classmethod
+    def from_figures(
+        cls,
+        *,
+        total: Money | None,
+        paid: Money | None,
+        outstanding: Money | None,
+        is_credit_note: bool,
+        **details: Any,
+    ) -> "InvoiceFile":
+        """Works out whichever of the total and the outstanding amount is not stated."""
+        stated = outstanding if total is None else total
+        if stated is None:
+            raise UnreadableFile("it is an invoice, but no total was found in it.")
+        received = abs(paid.minor) if paid else 0
+        whole = abs(stated.minor) + (received if total is None else 0)
+        left = whole - received
+        is_a_debt = stated.minor > 0 and not is_credit_note
+        # A sum to pay that is well over the total has an earlier balance in it.
+        if outstanding is not None and abs(outstanding.minor) <= whole + _ROUNDING:
+            left = outstanding.minor if is_a_debt else abs(outstanding.minor)
+        return cls(
+            total=Money(whole, stated.currency),
+            outstanding=Money(max(left, 0), stated.currency),
+            is_credit_note=is_credit_note or stated.minor < 0,
+            **details,
+        )

@@ -139,7 +139,15 @@ RECEIVABLES: Vocabulary = {
         zahlungsdatum, date de paiement, date de reglement, fecha de pago, paid?""",
         _is_written_date,
     ),
-    "settled_on": Field("settled date, settled on, clear date, clearing date, date cleared"),
+    "settled_on": Field(
+        """settled date, settled on, settlement date, clear date, clearing date, date cleared,
+        ausgleichsdatum, settled?""",
+        _is_written_date,
+    ),
+    "disputed": Field(
+        """disputed, dispute, in dispute, was disputed, is disputed, dispute flag, strittig, litige,
+        disputada, en disputa"""
+    ),
     "type": Field(
         """transaction type, document type, invoice type, move type, type, belegart, typ, art, tipo,
         entity"""

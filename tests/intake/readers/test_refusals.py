@@ -32,7 +32,6 @@ from tests.intake.readers.files import books, owed, read, refusal, xlsx
             "Date,Name,Ref,Amount,Balance\n2026-02-14,Elm,A,3,9\n2026-02-15,Oak,B,4,13\n",
             "bank statement",
         ),
-        ("Client,Invoice,Due,Amount,Date Paid\nElm,1,2026-02-14,3,2026-02-20\n", "history"),
         (b"%PDF-1.7\n1 0 obj", "PDF"),
         (b"", "empty"),
         (b"\xef\xbb\xbf\r\n,,\r\n", "empty"),

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from intake.readers.recognise import read_file
+from intake.readers.recognise import kind_of, read_file
 from intake.readers.values import ReadOptions, Receivables, UnreadableFile
 
 DATA = Path(__file__).parents[3].parent / "shared" / "data"
@@ -81,11 +81,9 @@ def test_a_plain_invoice_list_gives_an_item_a_row() -> None:
     [
         ("exports/qbo-ap-aging-summary.csv", "payables"),
         ("exports/qbo-sales-by-customer.csv", "sales report"),
-        ("history/WA_Fn-UseC_-Accounts-Receivable.csv", "history"),
         ("matching/statement.csv", "bank statement"),
         ("bank/schwab-checking.csv", "bank statement"),
         ("bank/ubs-french.csv", "bank statement"),
-        ("invoices/aws.pdf", "PDF"),
     ],
 )
 def test_other_reports_are_refused_by_name(name: str, word: str) -> None:
@@ -93,8 +91,45 @@ def test_other_reports_are_refused_by_name(name: str, word: str) -> None:
         read_file(DATA / name, ReadOptions())
 
 
-@pytest.mark.parametrize("folder", ["bank", "contracts", "invoices", "mail"])
-def test_documents_are_never_taken_for_tables(folder: str) -> None:
-    for path in (DATA / folder).glob("*.*"):
+def test_bank_files_are_never_taken_for_anything_else() -> None:
+    for path in (DATA / "bank").glob("*.*"):
         with pytest.raises(UnreadableFile):
             read_file(path, ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("pattern", "kind"),
+    [
+        ("contracts/*.txt", "contract"),
+        ("invoices/*.pdf", "invoice"),
+        ("invoices/*.xml", "invoice"),
+        ("history/*.csv", "history"),
+        ("mail/*.eml", "email"),
+    ],
+)
+def test_each_document_is_known_for_what_it_is(pattern: str, kind: str) -> None:
+    assert {kind_of(read_file(path, ReadOptions())) for path in DATA.glob(pattern)} == {kind}
+
+
+def test_public_invoices_read_as_they_are_labelled() -> None:
+    for name, labels in json.loads((DATA / "invoices/expected.json").read_text()).items():
+        invoice = read_file(DATA / "invoices" / name, ReadOptions())
+        found = {
+            "number": invoice.number,
+            "issue_date": str(invoice.issued),
+            "due_date": str(invoice.due),
+            "currency": invoice.total.currency,
+            "total": invoice.total.plain,
+            "amount_due": invoice.outstanding.plain,
+            "buyer": invoice.buyer,
+        }
+        assert found == {field: labels.get(field, found[field]) for field in found}, name
+
+
+def test_public_contracts_name_the_law_and_the_days_that_they_are_labelled_with() -> None:
+    for name, labels in json.loads((DATA / "contracts/expected.json").read_text()).items():
+        terms = read_file(DATA / "contracts" / name, ReadOptions()).reading.terms
+        assert terms["governing_law"].value in labels["governing_law"], name
+        if "payment_days" not in labels["model_labelled"]["do_not_score"]:
+            days = terms["payment_days"].value if "payment_days" in terms else None
+            assert days == labels["model_labelled"]["payment_days"], name
