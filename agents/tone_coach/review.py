@@ -1,11 +1,10 @@
 """The Tone Coach: reads a draft as an adversary would, once the guard has passed it."""
 
-from agents.answers import Answer, Call, by_rules
+from agents.answers import Answer, Call
 from agents.asking import Model, ask
 from agents.encoder import Encoder
+from agents.tone_coach.local import review_locally
 from agents.tone_coach.prompt import PROMPT, Judgement, brief
-from agents.tone_coach.sentences import sentences_of
-from agents.tone_coach.softness import review_softness
 from agents.tone_coach.values import Review
 from compliance.policy import Policy
 from compliance.situation import Wording
@@ -16,7 +15,7 @@ def review_draft(
     wording: Wording, *, policy: Policy, model: Model | None = None, encoder: Encoder | None = None
 ) -> Answer[Review]:
     """A model can add a block, but never lift one. If it fails, nothing passes."""
-    local = _review_locally(wording, encoder)
+    local = review_locally(wording, encoder)
     if model is None:
         return local
     keep = (*wording.invoice_numbers, wording.pay_link)
@@ -34,13 +33,6 @@ def review_draft(
         # The overruled call still cost tokens, and is owed its ledger row.
         return local.after(asked.call)
     return Answer(review, asked.call)
-
-
-def _review_locally(wording: Wording, encoder: Encoder | None) -> Answer[Review]:
-    return by_rules(
-        lambda: review_softness(wording, sentences_of(wording)) or Review(outcome="pass"),
-        version="1",
-    )
 
 
 def _as_review(judgement: Judgement, wording: Wording) -> Review:

@@ -9,6 +9,7 @@ from compliance.wording.folding import visible
 # Stand-ins are ordinary words and figures, which the encoder reads better than tags.
 NAME, SUM, DAY, INVOICE, LINK = "Alex", "$500", "5/5", "A-1", "[link]"
 
+_STAND_IN = re.compile("|".join(map(re.escape, (NAME, SUM, DAY, INVOICE, LINK))))
 _COMPANY_SUFFIX = re.compile(r",? (?:co|corp|inc|llc|llp|ltd|plc|gmbh|sarl)\.?$", re.IGNORECASE)
 _MONTH = r"""
     (?: jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec | january|february|march|april|june|july
@@ -48,6 +49,11 @@ def sentences_of(wording: Wording) -> list[str]:
     if not text.isascii():
         text = _CHINESE_END.sub("\n", text)
     return [part.strip() for part in _SENTENCE_END.split(text) if _LETTER.search(part)]
+
+
+def quote(sentence: str) -> str:
+    """Without the stand-ins, which a rewriter might take for facts."""
+    return _STAND_IN.sub("…", sentence)
 
 
 def _name_forms(names: Iterable[str]) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from agents.tone_coach.sentences import quote
 from agents.tone_coach.values import Review
 from compliance.situation import Wording
 from compliance.vocabulary import MessageKind, Stage
@@ -17,6 +18,11 @@ _ASKS = re.compile(
            \b (?: pay | paid | payment | settle\w* | remit\w* | clear\w* | transfer | date | when
                 | resolve\w* | care[ ]of | balance | address | schedule\w* | instal\w+ )
          | (?:^|[,:;][ ]|\b(?:or|and|so)[ ]) (?:pay|settle|remit|send[ ](?:the[ ])?payment)
+         | (?:please|kindly|(?:could|can|would|will)[ ]you|chance[ ]of) [ ] (?:\w+[ ])?
+           (?:send|get|make|sort|deal|handle|release|process|arrange|bring|put) \w*
+         | (?:payment|balance|invoice|this|it) [ ] (?:\w+[ ]){0,2}?
+           (?:is[ ](?:now[ ])?(?:required|expected|requested)|(?:must|needs[ ]to)[ ]be)
+         | (?:commit[ ]to|agree|confirm|name|set|pick|propose) [ ] (?:on[ ])? a [ ] (?:\w+[ ])? date
          | when[ ](?:can|could|will|should|may|do|would) | (?:what|which)[ ](?:date|day)
          | (?:us|me)[ ](?:know[ ])?(?:when|(?:a|the)[ ](?:\w+[ ])?date)
          | pague\w* | abone\w* | liquide\w* | realice\w* | efectue\w*
@@ -75,7 +81,7 @@ def review_softness(wording: Wording, sentences: Sequence[str]) -> Review | None
 def shrugs(sentence: str, confidence: float = 1.0) -> Review:
     return Review(
         outcome="too_soft",
-        reasoning=f"“{sentence}” tells the customer that paying does not matter. "
+        reasoning=f"“{quote(sentence)}” tells the customer that paying does not matter. "
         "Take it out, and ask courteously for payment or a date.",
         confidence=confidence,
     )
