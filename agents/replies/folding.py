@@ -48,6 +48,4 @@ def any_of(phrases: str, chinese: str = "") -> re.Pattern[str]:
 
     words = joined(phrases, r" (?:[^ ,.!?;]{1,20} ){0,4}?")
     characters = joined(chinese, "[^,。!?;]{0,8}?")
-    return re.compile(
-        rf"(?<![a-z])(?:{words})(?![a-z])" + (f"|{characters}" if characters else "")
-    )
+    return re.compile(rf"(?<![a-z])(?:{words})(?![a-z])" + (f"|{characters}" if characters else ""))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from agents.replies.folding import any_of, fold
+from agents.replies.footer import without_our_footer
 from agents.replies.passages import sentences_of
 
 _QUOTE_HEADER = re.compile(
@@ -35,7 +36,9 @@ _SMALL_PRINT = any_of(
     "本邮件~(?:保密|机密); 发自我的",
 )
 # Small print speaks for a firm. A sentence that speaks for its writer is read, whatever it cites.
-_PERSONAL = any_of("i; me; my(?! (?:iphone|ipad|samsung|android|phone|galaxy|mobile)); stop")
+_PERSONAL = any_of(
+    "i; me; my(?! (?:iphone|ipad|samsung|android|phone|galaxy|mobile)); stop; (?:^|we are )not the"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +52,7 @@ class Parts:
 
 
 def part(text: str) -> Parts:
-    text = text.replace("\r\n", "\n")
+    text = without_our_footer(text.replace("\r\n", "\n"))
     own, quoted = text, ""
     if header := _QUOTE_HEADER.search(text):
         own, quoted = text[: header.start()], text[header.end() :]

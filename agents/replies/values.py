@@ -34,6 +34,10 @@ class Signal(StrEnum):
     INJECTION = "injection"
 
 
+# Missing one of these breaks the law, or risks a life.
+GRAVE = (Signal.WELFARE, Signal.BANKRUPTCY, Signal.ATTORNEY, Signal.CEASE_CONTACT)
+
+
 class Wanted(StrEnum):
     """The document that a customer asks for."""
 

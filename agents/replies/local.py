@@ -1,0 +1,63 @@
+"""Reads a reply with no language model: rules, and heads that use the encoder if there is one."""
+
+from agents.replies.details import ABOUT_A_PAYMENT, with_details
+from agents.replies.features import Encode
+from agents.replies.heads import Opinion, opinion_of
+from agents.replies.own_words import Parts
+from agents.replies.signal_rules import signals_in
+from agents.replies.values import Intent, Reading, ReplyContext, Signal
+
+# The heads may overrule other rules, as when it is someone else who went bankrupt. Not these.
+_RULES_SUFFICE = frozenset({Signal.WELFARE, Signal.CEASE_CONTACT, Signal.INJECTION})
+_CRISES = frozenset({Signal.WELFARE, Signal.BANKRUPTCY})
+_MOST_SENTENCES = 120
+_MOST_CHARACTERS = 8000
+
+
+def read_locally(parts: Parts, context: ReplyContext, encode: Encode | None) -> Reading:
+    if not parts.sentences:
+        return Reading(
+            intent=Intent.OTHER,
+            is_understood=False,
+            confidence=0,
+            reasoning="The reply has no words of the customer's own.",
+        )
+    if len(parts.sentences) > _MOST_SENTENCES or len(parts.own) > _MOST_CHARACTERS:
+        return too_long(parts)
+    return with_details(conclude(opinion_of(parts.sentences, encode)), parts.own, context)
+
+
+def too_long(parts: Parts) -> Reading:
+    """A person must read it, but the rules are cheap and may show that it is urgent."""
+    return Reading(
+        intent=Intent.OTHER,
+        signals=in_order({signal for text in parts.sentences for signal in signals_in(text)}),
+        is_understood=False,
+        confidence=0,
+        reasoning="The reply is too long to read with care.",
+    )
+
+
+def conclude(opinion: Opinion) -> Reading:
+    by_rule = {signal for signal in Signal if signal in opinion.matched}
+    signals = {*opinion.signals, *(by_rule & _RULES_SUFFICE)}
+    is_crisis = bool(signals & _CRISES) and opinion.intent not in ABOUT_A_PAYMENT
+    reading = Reading(
+        intent=Intent.HARDSHIP if is_crisis else opinion.intent,
+        signals=in_order(signals),
+        confidence=round(opinion.confidence, 2),
+    )
+    doubt = ""
+    if not reading.must_stop and (opinion.may_need_a_stop or by_rule - signals):
+        doubt = " It may hold a reason to stop."
+    elif opinion.is_unsure and not signals:
+        doubt = " Its meaning is unclear."
+    found = ", ".join((reading.intent, *reading.signals)).replace("_", " ")
+    return reading.model_copy(
+        update={"is_understood": not doubt, "reasoning": f"Reads as {found}.{doubt}"}
+    )
+
+
+def in_order(signals: set[Signal]) -> tuple[Signal, ...]:
+    """The gravest first."""
+    return tuple(signal for signal in Signal if signal in signals)
