@@ -83,6 +83,11 @@ def choose_label(
     )
 
 
+def silent_after(due: date, reminded_on: date) -> date:
+    """The last day on which an unanswered reminder is not yet silence."""
+    return max(due + _LONG_OVERDUE, reminded_on + _TIME_TO_ANSWER)
+
+
 def _histories(
     customer_ids: Collection[int], setting: Setting, today: date, now: datetime
 ) -> dict[int, History]:
@@ -107,9 +112,9 @@ def _histories(
             paid[customer_id][number or pk] = (closed_on, due)
         else:
             counts[customer_id]["long_overdue"] += 1
-        had_time = was_chased and reminded_on and ended - reminded_on > _TIME_TO_ANSWER
+        had_time = was_chased and reminded_on and ended > silent_after(due, reminded_on)
         answered = any(due <= day <= ended for day in heard_on[customer_id])
-        if had_time and ended - due > _LONG_OVERDUE and not answered:
+        if had_time and not answered:
             counts[customer_id].update(["silences", *["silences_ended"] * bool(closed_on)])
 
     before = PaidInvoice.objects.filter(customer_id__in=customer_ids, settled__range=(since, today))

@@ -22,6 +22,7 @@ from outreach.dossier import Dossier, routing_of
 from outreach.drafts import new_draft, why_stale
 from outreach.facts import answer_facts, reminder_facts, thank_you_facts
 from outreach.guarding import judge_caps, situation_of
+from outreach.labels import silent_after
 from outreach.models import Draft, DraftStatus, Reply
 from outreach.replies.effects import hand_to_a_person
 from outreach.writing import Attempt, Team, about, brief_for, ledger_facts, write
@@ -261,9 +262,14 @@ def _veto_row(plan: Plan, facts: Facts, verdict: Verdict) -> Row:
 
 
 def _days_that_change_things(snapshot: Snapshot) -> list[datetime]:
-    """A hold or snooze ends, or another invoice falls overdue and may change route or sum."""
+    """A hold or snooze ends, an invoice falls overdue, or one goes so long unanswered it counts."""
+    days = [snapshot.expected_on(invoice) for invoice in snapshot.debts]
+    days += [
+        silent_after(invoice.due, invoice.stage_sent_on)
+        for invoice in snapshot.debts
+        if invoice.was_chased and invoice.due and invoice.stage_sent_on
+    ]
     moments = [hold.until for hold in snapshot.holds] + [snapshot.case.snoozed_until]
-    coming = (snapshot.expected_on(i) for i in snapshot.debts if not snapshot.is_overdue(i))
-    if day := min(filter(None, coming), default=None):
+    if day := min((day for day in days if day and day >= snapshot.today), default=None):
         moments.append(start_of(day + timedelta(days=1), snapshot.place.zone))
     return [moment for moment in moments if moment and moment > snapshot.now]

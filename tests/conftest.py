@@ -1,4 +1,5 @@
 import re
+from contextlib import ExitStack
 from datetime import UTC, datetime
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import settings as hypothesis_settings
 import config.celery  # noqa: F401  (so that tasks are queued on the configured broker)
 from ledger.append_only import EVENTS, append_only_tables, install_triggers
 from ledger.tenancy import merchant_scope
+from tests.fakes.models import KEY, FakeClaude, FakeGemini
 from tests.fakes.resend import API_KEY, FakeResend
 from tests.fakes.smtp import FakeMailServer
 from tests.installation import Installation
@@ -102,3 +104,18 @@ def installation(tmp_path):
     installation = Installation(tmp_path / "home")
     with installation.own_database():
         yield installation
+
+
+@pytest.fixture
+def give_model(settings):
+    """Gives an agent a model, through its real SDK, and returns the fake behind it."""
+
+    def give_model(agent, vendor=None):
+        vendor = vendor or (FakeClaude if agent == "tone_coach" else FakeGemini)
+        fake = servers.enter_context(vendor())
+        chosen = {"vendor": fake.vendor, "name": "test-model", "key": KEY, "url": fake.url}
+        settings.DUNWELL_MODELS = settings.DUNWELL_MODELS | {agent: chosen}
+        return fake
+
+    with ExitStack() as servers:
+        yield give_model

@@ -6,6 +6,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import make_msgid
 from io import StringIO
 from pathlib import Path
 
@@ -179,6 +181,27 @@ class World:
 
     def worklist(self):
         return [item["kind"] for item in self.run("worklist")]
+
+    def email(self, text, *, sender="ap@harbor.example", **headers):
+        """An .eml's bytes. Name a header with underscores, as in `In_Reply_To`."""
+        message = EmailMessage()
+        usual = {
+            "From": sender,
+            "To": self.owner_email,
+            "Subject": "Re: your note",
+            "Date": self.now,
+        }
+        given = {name.replace("_", "-"): value for name, value in headers.items()}
+        for name, value in (usual | {"Message-ID": make_msgid(domain="x.example")} | given).items():
+            message[name] = value
+        message.set_content(text)
+        return message.as_bytes()
+
+    def reply(self, text, **details):
+        """The customer writes, and a person imports the message."""
+        path = self.home / "reply.eml"
+        path.write_bytes(self.email(text, **details))
+        return self.run("import", path)
 
     # What customers got
 

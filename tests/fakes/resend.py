@@ -1,6 +1,9 @@
-"""Resend's sending API: keys, verified domains, idempotency, limits and lost answers."""
+"""Resend: keys, verified domains, idempotency, limits, lost answers and inbound mail."""
 
+import hmac
+import json
 import uuid
+from base64 import b64encode
 from datetime import timedelta
 from email.utils import parseaddr
 
@@ -9,6 +12,19 @@ from django.utils import timezone
 from tests.fakes.http import HANG_UP, FakeService, Response
 
 API_KEY = "re_test_key"
+_SIGNING_KEY = b"a webhook's signing key"
+WEBHOOK_SECRET = f"whsec_{b64encode(_SIGNING_KEY).decode()}"
+
+
+def signed_webhook(event, *, event_id=None, key=_SIGNING_KEY):
+    """The arguments of a test client's POST."""
+    event_id, body = event_id or f"msg_{uuid.uuid4().hex}", json.dumps(event)
+    stamp = str(int(timezone.now().timestamp()))
+    signature = b64encode(
+        hmac.digest(key, f"{event_id}.{stamp}.{body}".encode(), "sha256")
+    ).decode()
+    headers = {"svix-id": event_id, "svix-timestamp": stamp, "svix-signature": f"v1,{signature}"}
+    return {"data": body, "content_type": "application/json", "headers": headers}
 
 
 def error(status, name, message="No.", **headers):
@@ -25,20 +41,31 @@ class FakeResend(FakeService):
         self.emails = []
         self.refusals = []  # answered in turn, before any mail is taken
         self.answers_to_lose = 0  # the mail is taken, but the caller never hears
+        self.sent_ids = []
+        self.received = {}  # by id
         self._keys = {}
 
     def respond(self, request):
         if request.headers["Authorization"] != f"Bearer {API_KEY}":
             return error(403, "invalid_api_key", "API key is invalid")
-        if (request.method, request.path) != ("POST", "/emails"):
-            return error(404, "not_found")
         if self.refusals:
             return self.refusals.pop(0)
+        if received := self.received.get(request.path.removeprefix("/emails/receiving/")):
+            return Response(200, received)
+        if (request.method, request.path) != ("POST", "/emails"):
+            return error(404, "not_found")
         response = self._send(request)
         if self.answers_to_lose:
             self.answers_to_lose -= 1
             return HANG_UP
         return response
+
+    def receive(self, *, sender, to, text=None, html=None, headers=()):
+        """Takes an inbound mail. Returns its webhook's event, which has no body or headers."""
+        email_id = str(uuid.uuid4())
+        summary = {"from": sender, "to": [to], "subject": "Re: hi", "message_id": f"<{email_id}@x>"}
+        self.received[email_id] = summary | {"text": text, "html": html, "headers": dict(headers)}
+        return {"type": "email.received", "data": summary | {"email_id": email_id}}
 
     def _send(self, request):
         email, key = request.json, request.headers["Idempotency-Key"]
@@ -50,7 +77,8 @@ class FakeResend(FakeService):
         if at and timezone.now() - at < timedelta(hours=24):
             return answer if body == request.body else error(409, "invalid_idempotent_request")
         self.emails.append(email)
-        answer = Response(200, {"id": str(uuid.uuid4())})
+        self.sent_ids.append(str(uuid.uuid4()))
+        answer = Response(200, {"id": self.sent_ids[-1]})
         if key:
             self._keys[key] = (request.body, answer, timezone.now())
         return answer
