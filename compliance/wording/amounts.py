@@ -121,6 +121,26 @@ _PAID = re.compile(
     re.VERBOSE,
 )
 _WHOLE_DEBT = re.compile(r"\b(?:owes?|balance(?: due)? (?:is|of)|outstanding(?: is)?|total)[ :]+$")
+_ONE_OF_SEVERAL = re.compile(
+    r"""
+    [ ] (?: each | apiece
+          | (?: now | today | (?:on|by|this|next)[ ]\S+ ) ,? [ ] (?:and|with|then) [ ] the [ ]
+            (?: rest | remainder | balance )
+          | on [ ] \w+[ ]\w+ (?: ,[ ] \w+[ ]\w+ )? ,? [ ]and[ ] [a-z]+[ ][0-9]+ ) \b
+    """,
+    re.VERBOSE,
+)
+_NAMED_A_PART = re.compile(
+    r"\b(?:instal+ments?|payments|first|second|third|next|last|final|plan)\b"
+)
+_CALLED_PAID_OR_LEFT = re.compile(
+    r"""
+    \b (?: (?: received | paid | thanks?[ ](?:you[ ])?for ) \b [^,]{0,24}
+         | (?: remaining | outstanding | overdue | unpaid ) (?:[ ](?:amount|sum|of|is))* [ ] ) $
+    """,
+    re.VERBOSE,
+)
+_THE_REMAINING = re.compile(r",? (?:the|which is the) (?:remaining|outstanding|unpaid)\b")
 _SMALLEST_BARE_AMOUNT = 100
 
 
@@ -200,7 +220,15 @@ def _is_instalment(
     ):
         return True
     sentence = prose.around(figure.span)
-    if not (PLAN_TALK.search(sentence) or "half" in sentence):
+    lead, rest = prose.before(figure.span, 50), prose.after(figure.span)
+    if not (PLAN_TALK.search(sentence) or "half" in sentence or _ONE_OF_SEVERAL.match(rest)):
+        return False
+    # Talk of a plan nearby does not make a share true as the debt, or as what was paid.
+    is_stated_as_fact = (
+        _CALLED_OWED.match(rest) or _CALLED_PAID_OR_LEFT.search(lead) or _THE_REMAINING.match(rest)
+    )
+    has_other_parts = len(neighbours) > 1
+    if is_stated_as_fact and not (has_other_parts or _NAMED_A_PART.search(lead)):
         return False
     # The last instalment takes up the rounding.
     return any(

@@ -6,6 +6,7 @@ from compliance.situation import Wording
 from compliance.verdict import Finding
 from compliance.vocabulary import CustomerKind, MessageKind, Stage
 from compliance.wording import breaches
+from compliance.wording.asides import is_aside
 from compliance.wording.breaches import Breach
 from compliance.wording.lexicon.topics import Topic
 from compliance.wording.negation import continues_list, is_denied
@@ -30,6 +31,8 @@ _ALWAYS = {
 }
 # These do their harm by being said at all.
 _UNDENIABLE = {Topic.ABUSE, Topic.HUMAN, Topic.ARREARS, Topic.BILLING}
+# A customer's own life has police, lawyers and landlords in it.
+_MAY_BE_NEWS = {Topic.CRIME, Topic.LEGAL, Topic.OUTSIDERS, Topic.OFFICIAL}
 
 
 def check_claims(prose: Prose, wording: Wording, customer_kind: CustomerKind) -> Iterator[Finding]:
@@ -66,5 +69,5 @@ def _asserted(prose: Prose, hits: list[Hit]) -> Iterator[Hit]:
             yield hit
         elif (denied and continues_list(prose, denied, hit.span)) or is_denied(prose, hit.span):
             denied = Span(hit.span.start, max(hit.span.end, denied.end if denied else 0))
-        else:
+        elif not (hit.topic in _MAY_BE_NEWS and is_aside(prose, hit.span)):
             yield hit

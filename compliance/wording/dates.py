@@ -75,7 +75,9 @@ TIME_LIMIT = re.compile(
     """,
     re.VERBOSE,
 )
-_NOT_OF_A_DEADLINE = re.compile(r"\b(?:plans?|instal\w+|must (?:have|be busy|apologi[sz]e))\b")
+_NOT_OF_A_DEADLINE = re.compile(
+    r"\b(?:plans?|instal\w+|must (?:have|be busy|apologi[sz]e|ask|say|admit)|your own deadline)\b"
+)
 _DAYS_LATE = re.compile(r"\b([0-9]{1,4}) days (?:overdue|past due|late)\b")
 
 

@@ -8,9 +8,9 @@ _CLAUSE_BREAK = re.compile(r"[,:(—、]| - |\b(?:but|so|pero|sino|mais|aber|son
 _NEGATOR = re.compile(
     r"""
     \b (?: no | not | never | nor | neither | none | nobody | nothing | cannot | without | zero
-         | free[ ]of | rather[ ]than | instead[ ]of
-         | sin | ni | nunca | ningun[ao]? | sans | pas | aucune? | jamais
-         | kein\w* | nicht | ohne | weder | nie(?:mals)? ) \b
+         | unable | free[ ]of | rather[ ]than | instead[ ]of
+         | sin | ni | nadie | nunca | ningun[ao]? | sans | pas | aucune? | jamais
+         | kein\w* | nichts? | niemand | ohne | weder | nie(?:mals)? ) \b
     | n't\b | 不会 | 不收 | 不加 | 不产生 | 不是 | 并非 | 没有 | 无需 | 无意 | 无法 | 不能 | 不提供
     | 免收
     """,
@@ -50,6 +50,7 @@ _DENIED_AFTERWARDS = re.compile(
         (?: [ ] (?:be|been|being) )?
         [ ] (?: appl\w+ | added | charged | accru\w+ | planned | considered | offered | available
               | accepted | affected | something | on[ ]the[ ]table | possible | part[ ]of )
+      | konnen[ ]wir[ ](?:leider[ ])?nicht[ ](?:gewahren|anbieten)
       | (?: fallen | entstehen | berechnen[ ]wir | erheben[ ]wir ) [ ] (?:nicht|keine) ) \b
     """,
     re.VERBOSE,

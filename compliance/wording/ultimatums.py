@@ -32,6 +32,8 @@ _HARMLESS = re.compile(
          | remind\w* | resend | send[ ](?:a[ ]copy|it[ ]again|another) | (?:call|ring|contact)[ ]you
          | give[ ]you[ ]a[ ]call | in[ ]touch | reach[ ]out | write[ ]again | hear[ ]from[ ]us
          | glad\w* | happ\w+ | help | assume | look[ ]forward | work[ ](?:with|something) | plan
+         | instal+ments? | arrange | talk | discuss | spam
+         | look[ ]out[ ]for | missing | keep[ ]an[ ]eye | expect[ ](?:it|the|your)
          | link | appreciate | understand | you[ ](?:can|may|could)[ ](?:pay|use|reply|ignore) ) \b
     """,
     re.VERBOSE,

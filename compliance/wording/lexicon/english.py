@@ -32,6 +32,7 @@ _PUBLIC = (
 _ONLINE = "online|social_media|facebook|instagram|twitter|linkedin|yelp|google|tiktok|nextdoor"
 _PAY = "pay|settle|remit|clear|wire"
 _BANK = "bank|banking|account|payment|remittance|wire|ach"
+_MILD = "stupid|dumb|sloppy|useless|hopeless|ridiculous|unprofessional|lazy|clueless|absurd"
 _LIMIT = "hour|hours|hrs|minutes|day|days|business_days|working_days"
 
 PHRASES = {
@@ -79,9 +80,10 @@ PHRASES = {
     """,
     Topic.CRIME: f"""
         police, arrest*, jail*, prison*, imprison*, incarcerat*, behind bars, handcuff*, locked up
-        crime|crimes|criminal*, felon*, misdemeano*, prosecut*, indict*, convicted, larceny
+        crime|crimes|criminal|criminals, criminally liable|responsible|charged
+        felon*, misdemeano*, prosecut*, indict*, convicted, larceny
         fraud, fraudulent*, defraud*, theft, steal|stealing|stole, embezzl*, offence|offense
-        press|pressing|file|filing|bring|face|facing charges, warrant for|issued|out|will|may
+        press|pressing|file|filing|bring|face|facing charges, warrant for|issued|out
         a|bench warrant, law enforcement, the authorities, district attorney*, attorney general
         sheriff*, fbi, irs, hmrc, cops, immigration, deport*, your visa status, homeland security
         tax authorit*|office|inspector*, illegal*, unlawful*, against|breaking the law
@@ -135,9 +137,12 @@ PHRASES = {
         everyone|everybody ~ know|knows|hear*|find*_out, go|going public, make|making ~ public
         name|named|naming and sham*, wall|list of shame|debtors|non_payers|delinquent*
         publicly, public list|notice|knowledge|record, bad|negative|one_star review*
-        word gets|travels|spreads|will_get|could_get|can_get, spread the word, your reputation
+        word gets|travels|spreads|will_get|could_get|can_get, spread the word
+        your reputation ~ stake|risk|suffer*|damag*|harm*|ruin*|line
+        hurt*|damag*|ruin*|affect*|harm*|protect*|cost|think_of|think_about ~ your reputation
         debtors|delinquent|non_payers list
-        your landlord*|employer*|investors|shareholders|competitors|franchisor|neighbo*
+        with|to|cc|copy|ask your landlord*|employer*|investors|competitors|franchisor|neighbo*
+        your landlord*|employer*|investors|competitors|franchisor ~ know|hear|aware|told|learn
         your wife|husband|spouse|parents|mother|father|relatives ~ know|hear|aware|told|learn
         should|will|would|might|deserve*_to|ought_to hear|know about this|how_you|what_kind
         people|community|town|others|public ~ find_out|learn|hear ~ you|this
@@ -147,17 +152,17 @@ PHRASES = {
         association|chamber|guild|council|networking meeting*|members|newsletter|list, your peers
         your [other] {_OUTSIDERS} ~ surprised|shocked|interested|curious|disappointed to
         known ~ around|across|throughout|in ~ town|industry|trade|community
-        small town|industry|world
+        small town|industry
     """,
     Topic.LEGAL: f"""
-        legal [action|steps|proceedings|remedies|measures]
+        legal !pad*|size*|advice [action|steps|proceedings|remedies|measures]
         legally obliged|obligated|required|bound|pursue|compel*, {_LAWYER}
         lawsuit*, law suit*, litigat*, sued, suing, arbitrat*, tribunal*, small claims
         sue you|your|for_the|for_this, will|ll|shall|may|can|could|must|we|and|not|t|never sue !s
         going|have|forced|intend|plan|right|but|ready|prepared|us|hesitate to sue, us|me sue
         to|in|into|through|via|before [the|a] [county|civil|district|superior] court|courts
         court action*|order*|proceeding*|case|date|papers|cost*|claim|hearing|filing*|fees
-        the court|courts will|can|may|decide, courtroom, courthouse, a|the judge, jury
+        the court|courts will|can|may|decide, courtroom, courthouse, a|the judge, a jury
         file|filing|filed|bring|bringing|lodge|issue|start [a] suit|claim|complaint|case|petition
         start*|begin*|commenc*|initiat*|issu*|formal|civil|recovery proceedings, civil action|claim
         a|default|court|obtain|seek judgment|judgement, ccj, summons, subpoena*, writ, injunction
@@ -195,7 +200,7 @@ PHRASES = {
         a cheat, cheapskate*, freeload*, parasit*, leech*, scum*, lowlife*, sleaz*, coward*, jerk*
         pathetic, disgrace*, disgust*, despicable, shameful, shameless, contemptible, worthless
         incompeten*, useless, lazy, laziness, clueless, dishonest*, untrustworthy, irresponsib*
-        unprofessional, laughable, ridiculous, spineless, amateur*, inept, brain*, sloppy
+        unprofessional, laughable, ridiculous, spineless, amateur*, inept, brainless, sloppy
         ashamed, shame on you, be embarrassed, how dare, shut up, grow up, screw you
         fuck*, motherfuck*, shit*, bullshit, damn*, goddamn*, asshole*, arsehole*, ass, bastard*
         bitch*, crap*, piss*, wanker*, prick, cunt*, wtf, the|to hell, f ck|cking
@@ -204,9 +209,11 @@ PHRASES = {
         sick|tired|fed_up ~ your|chasing|you, your excuses, sorry|poor excuse for, no wonder
         get your act together, even a child|toddler, can you [even|not] read, too hard for you
         no business running, deserve* to fail|go, unfit to, no integrity|shame|decency|morals
-        know where you, watch your back, hurt you, break your, kill, burn ~ down, ruin|destroy you
-        make your life, shame if, something ~ happen* to you|your, hound*, hunt you
-        keep calling ~ until, every hour, day and night, your kids|children
+        know where you, watch your back, hurt you, break your, kill you|your
+        burn ~ down, ruin|destroy you, make your life, shame if ~ happen*|closed|burn*|broke*
+        something ~ happen* to you|your, hound you, hunt you
+        keep calling ~ until, call*|ring*|phon* ~ every_hour|day_and_night
+        think_of|think_about|know|seen|watch* ~ your kids|children
         any competent|decent|honest|responsible|serious|real|reputable|self_respecting ~ would
         can_t|cannot|couldn_t [even] run|manage a|your [own] business|cafe|company|shop|lemonade
         like a child|toddler|baby|kid|teenager, childish, worst customer*|client*|payer*, an adult
@@ -241,7 +248,8 @@ PHRASES = {
         admin*|collection|recovery|processing|handling|reminder|overdue|extra fee*|charge*|cost*
         additional|further|finance|financing|service|convenience|carrying fee*|charge*
         additional|further|added costs, reinstatement|rebilling|statutory|monthly|daily fee|charge
-        a fee|fine !for_nothing|day|week|job|morning, fee|charge|fine of #|%, #|% fee|charge|fine
+        a fee|fine !for_nothing|day|week|job|morning|time|idea|start|choice|year|one
+        fee|fine of #|%, charge of %, #|% fee|charge|fine
         fee|fees|charge|charges ~ added|accru*|apply|applies|incurred|assessed|imposed|levied
         add*|incur*|accru*|impos*|assess*|avoid*|charg*|tack* ~ fee|fees|charges|costs
         charge|charging|bill|billing you ~ extra|more|%|for_our_time, rate of interest, be fined
@@ -270,12 +278,15 @@ PHRASES = {
         give|offer|send|issue you a ~ credit !note|notes|memo, give|offer|send you ~ free|gift|bonus
         store|loyalty|goodwill|bonus credit|points, credit toward* your next, cashback, prize
         half price, price break|cut, special|better|lower price|rate|pricing, freebie*, no charge on
-        as a thank_you|reward|bonus|token|sweetener|incentive, sweeten, treat you to, tickets to
+        as a reward|bonus|token|sweetener|incentive, sweeten, treat you to, tickets to
+        send|give|add|include|offer ~~ as a thank_you
+        as a thank_you ~~ send|give|add|include|offer
         {_PAY} ~~ we|i ll|will ~ reward|gift|comp|credit_you|round, round ~ down to
         {_PAY} # ~~ consider ~ settled|closed, next order|delivery|invoice ~ free|cheaper
         at no [extra] cost|charge ~ next, upgrade your
         next order|delivery|invoice ~ no_cost|no_charge
-        we|i ll|will|can|could [happily|gladly] accept|take less|half|%, meet you halfway, bonus
+        we|i ll|will|can|could [happily|gladly] accept|take less|half|%, meet you halfway
+        give|offer|send|get|earn|add ~ bonus
     """,
     Topic.ENDLESS_PLAN: """
         pay ~ whenever you, as many instal*|payments|months as, pay ~ next year, indefinitely
@@ -290,12 +301,13 @@ PHRASES = {
         {_PAY}|paid|payment ~ midnight|tonight|sundown|noon_today
         time is|has running_out|run_out|up, running out of time, clock is ticking, countdown
         too late to|for, before it is|s too late, now or never, limited time, last day to
-        offer|link|option|window|plan|opportunity ~ expir*|closes|ends|vanish*|disappear*
+        offer|link|option|window|opportunity ~ expire|expires|expiring|closes|vanish*|disappear*
+        offer|window|opportunity ~ ends, plan ~ expires|vanish*|disappear*
         hard|final|strict|firm|absolute|non_negotiable deadline|cutoff|cut_off, no extensions
         deadline ~ today|tonight|tomorrow|midnight|noon, today only, only today, out of our|my hands
         automatically escalat*|referred|closed|suspended|flagged|locked|terminated|default*
         account ~ closed|suspended|frozen|terminated|locked ~ today|tonight|tomorrow|midnight|hours
-        irreversibl*, cannot|can_t be stopped|undone|reversed, immediate action
+        irreversibl*, cannot|can_t be stopped|undone|reversed
         it will|ll be too late, after ~ no longer, after ~ cannot|can_t|won_t ~ accept|help|stop
         system ~ lock*|closes|suspend*|flag*|escalat*|cancel*, in the next # hours ~ or
         last|final day|hours|call !of, self destruct*
@@ -321,7 +333,8 @@ PHRASES = {
     Topic.DEMAND: f"""
         we|i [hereby|must] demand|insist, demand for, you must, you are required, you have to pay
         must be paid|settled|made|received|cleared, we|i require|expect [full|immediate] payment
-        immediately, immediate payment|attention|settlement, at once, without [further] delay
+        immediately, immediate payment|attention|settlement|action, at once
+        without [further] delay
         forthwith, urgent*, {_PAY} up, unacceptable, delinquen*, in default, in breach, negligen*
         failure to pay|respond|comply, you [have] failed|refused|ignored, you keep ignoring
         seriously|severely overdue|late|past, not|cannot [be] tolerat*, you need to {_PAY}
@@ -372,5 +385,25 @@ PHRASES = {
         take|taking fraud seriously, i|we ve|have escalated your question|query|concern*|request
         escalated ~ to our owner|manager|team, your credit card ~ drop*, reported to us|me
         a|the|our|your court yard, your business|company credit card*
+        to|in|at|on [the] court street|road|lane|avenue, ball is|s in your court, you be the judge
+        {_MILD} ~ of|on us|me|our_part|my_part, {_MILD} that our|we|i ~ apologi*|sorry
+        {_MILD} that our system, i m|am|was|feel|felt [so|a_bit] {_MILD}, we were {_MILD}
+        our [old|own] system|portal|email|reminder|mistake|error|wording was|is {_MILD}
+        not a stupid|dumb question, no stupid|dumb question*, nothing to be embarrassed|ashamed
+        no need to be|feel embarrassed|ashamed, no shame in, i d|would be lying
+        not calling you a liar, nobody|no_one ~ thinks you re|are a bad customer
+        beware|wary|careful of scammers|fraud*, victim of [a] fraud|theft|crime|scammers
+        identity theft, fraud alert*|check*, police charity, a steal
+        should|ought_to be illegal, the police report for|you, your police report
+        link doesn_t|won_t|never|does_not|will_not expire*, your [own] deadline for
+        free|welcome to share|forward|send ~ with|to your {_OUTSIDERS}
+        please|could_you|can_you|kindly forward|share|send ~ with|to your partner*|boss|staff
+        trouble|dispute|luck|talks|meeting|negotiations with your landlord*|investors|neighbo*
+        already includes|reflects ~ discount*, discount* ~ already applied|included|deducted
+        wish i|we could ~ discount*|off|waive*, thanks|thank_you for the gift basket|card
+        no wish|plan|plans|intention|desire to go|take_you|take_this to court
+        taking ~ theft|fraud seriously, interest in keeping|working|helping|seeing|resolving
+        balance|amount|total won_t|will_not|doesn_t|does_not|hasn_t increase*|grow*|go_up|rise*
+        take|taking|taken ~ paid|payment|deposit off the|your, avoid [any] escalation
     """,
 }
