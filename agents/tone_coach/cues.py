@@ -7,6 +7,8 @@ Entries are without accents. `*` is any ending, and `_` joins words ("we'll" is 
 from collections import defaultdict
 from collections.abc import Sequence
 
+Index = dict[str, set[str]]  # each entry's families
+
 _FAMILIES = {
     "law": """
         legal* law laws lawsuit* lawyer* attorney* solicitor* barrister* counsel litigat* sue sued
@@ -113,8 +115,8 @@ _FAMILIES = {
         final last_chance last_opportunity too_late expir* cutoff deadline forever permanent*
         for_good irreversib* terminat* suspend* suspension deactivat* lock locks locked shut* closes
         frozen revoked forfeit* lapse* running_out ticking automatic* window exceptions my_hands
-        our_hands hurry ultima ultimo caduca dernier* definitiv* letzte allerletzte gesperrt verfallt
-        spat 最后 失效 来不及 永久
+        our_hands hurry ultima ultimo caduca dernier* definitiv* letzte allerletzte gesperrt
+        verfallt spat 最后 失效 来不及 永久
     """,
     "fee": """
         fee fees interest penalt* penali* surcharg* charge charges charged charging fine levy accru*
@@ -162,8 +164,10 @@ _FAMILIES = {
 _SHORTEST_STEM = 3
 
 
-def _index() -> tuple[dict[str, set[str]], dict[str, set[str]], dict[str, set[str]]]:
-    whole, stems, chinese = defaultdict(set), defaultdict(set), defaultdict(set)
+def _index() -> tuple[Index, Index, Index]:
+    whole: Index = defaultdict(set)
+    stems: Index = defaultdict(set)
+    chinese: Index = defaultdict(set)
     for family, entries in _FAMILIES.items():
         for entry in entries.split():
             table = chinese if not entry.isascii() else stems if entry.endswith("*") else whole

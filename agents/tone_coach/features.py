@@ -1,9 +1,12 @@
-"""What the classifier sees of a sentence: its hashed n-grams and cues, and its clauses."""
+"""What the classifier sees of a sentence: its n-grams and cues, its clauses and its vector."""
 
 import re
+from collections.abc import Sequence
+from copy import copy
 from itertools import combinations_with_replacement, pairwise
 from zlib import crc32
 
+from agents.encoder import Encoder, Vectors
 from agents.tone_coach.cues import FAMILIES, cues_of
 from compliance.wording.folding import fold
 
@@ -23,6 +26,7 @@ _NEGATION_REACH = 6
 _CLAUSE_BREAK = re.compile(r"(?:[,;:—]| -) ?| (?=(?:but|so|or|and|because|unless|before|if) )")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _SHORTEST_CLAUSE = 5  # words
+_LAYERS = 10
 
 
 def features_of(sentence: str) -> dict[int, float]:
@@ -60,3 +64,10 @@ def clauses_of(sentence: str) -> list[str]:
         for part in parts
         if len(part.split()) + len(_CHINESE.findall(part)) // 2 >= _SHORTEST_CLAUSE
     ]
+
+
+def vectors_of(texts: Sequence[str], encoder: Encoder) -> Vectors:
+    """Stops short of the encoder's last layers, which keep the topic and lose the tone."""
+    shallow = copy(encoder)
+    shallow._config = {**encoder._config, "num_hidden_layers": _LAYERS}
+    return shallow.encode(texts)

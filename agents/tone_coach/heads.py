@@ -61,7 +61,8 @@ class MeaningHead:
 
     def score(self, sentences: Sequence[str], vectors: Vectors) -> Vectors:
         by_meaning = nearness(self.space.place(vectors), self.examples) @ self.votes
-        return by_meaning + np.stack([self.words.score(sentence) for sentence in sentences])
+        scores: Vectors = by_meaning + np.stack([*map(self.words.score, sentences)])
+        return scores
 
 
 @dataclass(frozen=True)

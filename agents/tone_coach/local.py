@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from agents.answers import Answer, by_rules
 from agents.encoder import Encoder, Vectors
-from agents.tone_coach.features import clauses_of
+from agents.tone_coach.features import clauses_of, vectors_of
 from agents.tone_coach.heads import BREACHES, harshness, load_heads
 from agents.tone_coach.sentences import quote, sentences_of
 from agents.tone_coach.softness import review_softness, shrugs
@@ -15,7 +15,7 @@ from agents.tone_coach.values import Review
 from compliance.situation import Wording
 from compliance.vocabulary import MessageKind
 
-CLAUSE_DOUBT = 0.1  # a clause may have lost the "not" that made it harmless
+CLAUSE_DOUBT = 0.2  # a clause may have lost the "not" that made it harmless
 _ADVICE = {
     "legal_threat": "reads as a threat of legal or collection action. Take it out",
     "criminal_threat": "hints at a crime or the authorities. Take it out",
@@ -88,7 +88,8 @@ def _by_meaning(sentences: Sequence[str], encoder: Encoder) -> Iterator[Reading]
     heads = load_heads()
     parts = {sentence: clauses_of(sentence) for sentence in sentences}
     texts = sorted({*parts, *(clause for clauses in parts.values() for clause in clauses)})
-    scores = dict(zip(texts, heads.meaning.score(texts, encoder.encode(texts)), strict=True))
+    vectors = vectors_of(texts, encoder)
+    scores = dict(zip(texts, heads.meaning.score(texts, vectors), strict=True))
     for sentence, clauses in parts.items():
         harsh, worst = max(
             (float(harshness(scores[text])) - (text != sentence) * CLAUSE_DOUBT, text)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agents.encoder import Encoder, Vectors, load_encoder
-from agents.tone_coach.features import WIDTH, clauses_of, features_of
+from agents.tone_coach.features import WIDTH, clauses_of, features_of, vectors_of
 from agents.tone_coach.heads import BREACHES, FAULTS, WEIGHTS, Space, harshness, nearness
 from agents.tone_coach.local import CLAUSE_DOUBT
 from training.drafts.examples import GOOD, digest, phrasebook_sentences, written_examples
@@ -16,13 +16,13 @@ from training.drafts.examples import GOOD, digest, phrasebook_sentences, written
 Indexes = NDArray[np.int_]
 
 FOLDS = 10
-DIMENSIONS = 128
+DIMENSIONS = 160
 WORDS_BESIDE_MEANING = 0.1
 WORDS_RIDGE, MEANING_RIDGE = 1.0, 0.15
 TEMPLATE_WEIGHT = 20  # a template must never be blocked
 # The share of good training sentences, out of fold, that a threshold may flag. Many of them were
 # written to look bad, so ordinary sentences are flagged far less often.
-WORDS_FALSE_ALARMS, MEANING_FALSE_ALARMS, TOO_SOFT_FALSE_ALARMS = 0.025, 0.05, 0.002
+WORDS_FALSE_ALARMS, MEANING_FALSE_ALARMS, TOO_SOFT_FALSE_ALARMS = 0.015, 0.045, 0.002
 EXAMPLES_SCALE = 127
 
 
@@ -111,10 +111,10 @@ def coarse(weights: Vectors) -> NDArray[np.float16]:
 def train(encoder: Encoder) -> None:
     rows = gather()
     print(f"{len(rows.labels)} sentences, {rows.labels.count(GOOD)} good; {FOLDS} folds")
-    features, vectors = feature_matrix(rows.texts), encoder.encode(rows.texts)
+    features, vectors = feature_matrix(rows.texts), vectors_of(rows.texts, encoder)
     space = find_space(vectors)
     examples = np.round(space.place(vectors) * EXAMPLES_SCALE)
-    points = examples / EXAMPLES_SCALE
+    points = (examples / EXAMPLES_SCALE).astype(np.float32)
     by_words = features @ features.T
     by_meaning = nearness(points, points) + WORDS_BESIDE_MEANING * by_words
 
