@@ -1,4 +1,6 @@
-"""One case: its invoices, contacts, holds and history."""
+"""One case: its invoices, contacts, holds, contracts and history."""
+
+from datetime import date
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -6,11 +8,15 @@ from django.db.models import BooleanField, ExpressionWrapper, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from backoffice.contracts import contracts_with_terms
 from backoffice.history import history_of
+from backoffice.hold_lines import hold_lines
 from backoffice.invoice_lines import InvoiceLine
 from backoffice.pages import about, merchant_context, show
 from backoffice.visit import current_visit
 from cases.models import DUE_NOW, Case, Customer, Hold, Invoice
+from cases.snapshot import Snapshot
+from compliance.money import Money
 from outreach.dossier import load_dossier
 
 _INVOICES_A_PAGE = 50
@@ -30,7 +36,7 @@ def case_page(request: HttpRequest, case: Case) -> HttpResponse:
     )
     # The snapshot leaves out a hold on a closed invoice, which a person must still be able to lift.
     shown = Q(pk__in=[hold.pk for hold in snapshot.holds]) | Q(invoice__case=case)
-    holds = Hold.objects.filter(Hold.standing(now), shown).select_related("invoice").order_by("pk")
+    holds = hold_lines(Hold.objects.filter(Hold.standing(now), shown))
     context = {
         "title": snapshot.customer.name,
         "case": case,
@@ -42,16 +48,34 @@ def case_page(request: HttpRequest, case: Case) -> HttpResponse:
         "lines": [InvoiceLine(invoice, snapshot) for invoice in page],
         "holds": holds,
         "held_addresses": {hold.address for hold in snapshot.holds} - {""},
+        "instalments": _instalments(snapshot),
+        "contracts": contracts_with_terms(case.customer_id),
         "history": history_of(case.customer_id),
         "other_cases": Case.objects.filter(customer=case.customer_id).exclude(pk=case.pk),
     }
     return show(request, "case", context | merchant_context())
 
 
+def _instalments(snapshot: Snapshot) -> list[tuple[date, Money, str]]:
+    """A plan's date is that of its first unpaid instalment."""
+    plan = snapshot.promise
+    if plan is None:
+        return []
+    lines = []
+    for day, minor in plan.instalments:
+        due = date.fromisoformat(day)
+        state = "Paid" if due < plan.pay_by else "Late" if due < snapshot.today else "To come"
+        lines.append((due, snapshot.case.money(minor), state))
+    return lines
+
+
 @about(Customer)
 def customer_page(request: HttpRequest, customer: Customer) -> HttpResponse:
-    """A customer is shown on their cases."""
+    """A customer is shown on their cases. A contract may come before the first."""
     if case := customer.cases.order_by("-is_open", "-outstanding", "pk").first():
         return redirect("admin:case", case.pk)
+    if contracts := contracts_with_terms(customer.pk):
+        context = {"title": customer.name, "customer": customer, "contracts": contracts}
+        return show(request, "customer", context | merchant_context())
     messages.info(request, f"{customer} has no case.")
     return redirect("admin:cases")

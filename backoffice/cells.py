@@ -29,8 +29,24 @@ def two_lines(first: object, second: str) -> SafeString:
     return format_html('<div class="prose-cell">{}<small>{}</small></div>', first, short)
 
 
+def stacked(*pieces: object) -> SafeString:
+    inner = format_html_join("", "{}", ((piece,) for piece in pieces if piece))
+    return format_html('<div class="stacked">{}</div>', inner)
+
+
 def prose(text: str) -> SafeString:
     return format_html('<div class="prose-cell">{}</div>', Truncator(text).chars(300))
+
+
+def excerpt(title: str, start: str, whole: str) -> SafeString:
+    """A message's start, which opens to the whole."""
+    return format_html(
+        '<details class="prose-cell excerpt"><summary><strong>{}</strong><span>{}</span>'
+        '<small class="link">Whole message</small></summary><pre>{}</pre></details>',
+        title,
+        Truncator(start).chars(400),
+        whole,
+    )
 
 
 def amount(money: Money) -> SafeString:

@@ -10,12 +10,14 @@ from django.utils.html import format_html
 
 from backoffice import cells
 from backoffice.actions import Data, Done, action
-from backoffice.forms import ActionForm, FieldsForm
+from backoffice.forms import ActionForm, FieldsForm, reason_field
 from backoffice.links import page_of
 from backoffice.lists import ListAdmin, Tab
 from backoffice.visit import By, current_visit
 from cases import customers
 from cases.models import Case, Contact, ContactRole, Customer
+from compliance.vocabulary import Label
+from outreach.labels import choose_label
 
 
 class NoAddressAdmin(ListAdmin):
@@ -97,6 +99,35 @@ def add_contact(customer: Customer, data: Data, by: By) -> Done:
 def remove_contact(contact: Contact, data: Data, by: By) -> Done:
     customers.remove_contact(contact_id=contact.pk, **by)
     return Done(f"{contact} is removed.")
+
+
+class LabelForm(ActionForm[Customer]):
+    label = forms.ChoiceField(
+        widget=forms.RadioSelect,
+        choices=[
+            *((label.value, cells.words(label)) for label in Label),
+            ("investigator", "Let the Investigator choose, from the last six months"),
+        ],
+    )
+    reason = reason_field()
+
+    def prepare(self) -> None:
+        customer = self.target
+        self.initial = {"label": customer.label if customer.label_is_chosen else "investigator"}
+
+
+@action(
+    Customer,
+    "Change the label",
+    form=LabelForm,
+    explanation="The label bears on the route and the tone. One that a person chooses stays.",
+)
+def change_label(customer: Customer, data: Data, by: By) -> Done:
+    label = None if data["label"] == "investigator" else Label(data["label"])
+    choose_label(customer_id=customer.pk, label=label, reason=data["reason"], **by)
+    if label is None:
+        return Done("The Investigator chooses the label again.")
+    return Done(f"{customer} is labelled: {cells.words(label).lower()}.")
 
 
 class DetailsForm(FieldsForm):

@@ -16,10 +16,11 @@ from ledger.actor import ActorKind
 from ledger.models import Decision
 
 _SUBJECTS = {
-    "Messages": ("draft.", "approval.", "revision.", "rule.", "delivery."),
-    "Money": ("receipt.", "invoice.", "credit.", "books.", "import."),
-    "Holds": ("hold.", "promise."),
-    "Routes and waits": ("case.", "route."),
+    "Messages": ("draft.", "approval.", "revision.", "rule.", "delivery.", "tone."),
+    "Replies": ("reply.", "mailbox."),
+    "Money": ("receipt.", "deposit.", "invoice.", "credit.", "books.", "import."),
+    "Holds": ("hold.", "promise.", "plan."),
+    "Routes": ("case.", "route.", "customer.labelled", "label."),
     "Overrides": ("override",),
 }
 
@@ -34,7 +35,7 @@ class DecisionAdmin(ListAdmin):
     list_select_related = ("text",)
     narrowed_by = ("customer_id",)
     ordering = ("-pk",)
-    search_fields = ("action", "text__reasoning", "rule_ids", "^hash")
+    search_fields = ("action", "text__reasoning", "rule_ids", "engine", "^hash")
     search_help_text = "Customer, words, rule id or #row"
 
     def tabs(self) -> list[Tab]:
@@ -43,7 +44,11 @@ class DecisionAdmin(ListAdmin):
         for label, prefixes in _SUBJECTS.items():
             rows = Q(*(Q(action__startswith=prefix) for prefix in prefixes), _connector=Q.OR)
             tabs.append(Tab(label.split()[0].lower(), label, rows, *empty))
-        return tabs
+        return [
+            *tabs,
+            Tab("models", "Models", Q(actor_kind=ActorKind.MODEL), *empty),
+            Tab("failures", "Failures", Q(action__endswith=".failed"), *empty),
+        ]
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Decision], search_term: str
@@ -74,10 +79,12 @@ class DecisionAdmin(ListAdmin):
 
     @admin.display(description="By")
     def who(self, row: Any) -> str:
-        return cells.two_lines(row.user_shown or cells.words(row.actor), row.actor_kind)
+        return cells.two_lines(row.user_shown or cells.words(row.actor), _how(row))
 
     @admin.display(description="Verdict")
     def guard(self, row: Decision) -> str:
+        if row.action.endswith(".failed"):
+            return cells.tag("Failed", "bad")
         if not row.verdict:
             return ""
         verdict = cells.tag(row.verdict.title(), cells.VERDICT_TONES[row.verdict])
@@ -92,3 +99,14 @@ class DecisionAdmin(ListAdmin):
         """A row about a customer always has an answer. Asking about the rest takes a query each."""
         is_mine = row.customer_id and current_visit().may(row.merchant_id)
         return cells.form_link(url("decision-override", row.pk), "Override") if is_mine else ""
+
+
+def _how(row: Decision) -> str:
+    tokens = row.tokens_in + row.tokens_out
+    parts = [
+        row.engine or row.actor_kind,
+        row.prompt_version and f"version {row.prompt_version}",
+        f"{row.latency_ms:,} ms" if row.latency_ms else "",
+        f"{tokens:,} tokens" if tokens else "",
+    ]
+    return " · ".join(filter(None, parts))

@@ -22,6 +22,7 @@ def decision_page(request: HttpRequest, decision: Decision) -> HttpResponse:
         "title": f"#{decision.sequence} {cells.words(decision.action)}",
         "decision": decision,
         "text": text,
+        "is_failure": decision.action.endswith(".failed"),
         "tone": cells.VERDICT_TONES.get(decision.verdict, ""),
         "person": User.objects.filter(pk=decision.user_id or 0).first(),
         "customer": Customer.objects.filter(pk=decision.customer_id or 0).first(),

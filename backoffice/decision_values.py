@@ -1,6 +1,5 @@
 """A ledger row's facts and output, as a person reads them: money as money, ids as links."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -18,7 +17,11 @@ from ledger.models import Decision
 
 _AMOUNTS = frozenset({"amount", "asking", "overdue", "unallocated"})
 _AMOUNTS_BY_INVOICE = frozenset({"invoices", "corrections"})
-_PAGES = frozenset({"delivery", "draft", "receipt"})
+_PAGES = frozenset({"delivery", "draft", "receipt", "reply"})
+_CODES = frozenset(
+    {"action", "breach", "conduct", "for", "intent", "label", "outcome", "signals", "was"}
+)
+_CODE = re.compile(r"[a-z0-9]+([_.][a-z0-9]+)*")
 _INSTANT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?[+-]\d\d:\d\d")
 
 
@@ -51,8 +54,16 @@ def _read(key: str, value: Any, currency: str) -> Iterator[Value]:
         yield Value("Invoice", str(invoice), page_of(invoice))
     elif key in _PAGES and is_number:
         yield Value(words(key), f"No. {value}", url(key, value))
+    elif key == "instalments" and isinstance(value, list) and currency:
+        yield from (Value(f"Due {due}", str(Money(minor, currency))) for due, minor in value)
     elif value not in (None, "", [], {}):
-        yield Value(words(key), as_text(value))
+        yield Value(words(key), as_text(_spelled(value) if key in _CODES else value))
+
+
+def _spelled(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_spelled, value))
+    return words(value) if isinstance(value, str) and _CODE.fullmatch(value) else value
 
 
 def _by_invoice(amounts: list[tuple[int, int, str]]) -> Iterator[Value]:
@@ -68,7 +79,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(as_text, value))
     if isinstance(value, dict):
-        return json.dumps(value, ensure_ascii=False)
+        return "; ".join(f"{k}: {as_text(v)}" for k, v in value.items() if v is not None)
     if isinstance(value, str) and _INSTANT.fullmatch(value):
         try:
             at = timezone.localtime(datetime.fromisoformat(value))

@@ -14,7 +14,7 @@ from django.template.defaultfilters import pluralize
 
 from agents.diplomat.facts import Words
 from backoffice.actions import Data
-from backoffice.forms import reason_field
+from backoffice.forms import instruction_field, reason_field
 from backoffice.pages import show
 from backoffice.visit import current_visit
 from cases.bulk import batches
@@ -22,10 +22,11 @@ from compliance.refusal import Refusal
 from ledger.tenancy import merchant_scope
 from outreach import review
 from outreach.models import Draft
-from outreach.revising import revise_draft
+from outreach.revising import instruct_revision, revise_draft
 from outreach.tasks import wake
 
 _MOST_REFUSALS_SHOWN = 5
+_MOST_INSTRUCTED = 10  # a model may take many seconds over each, while the person waits
 
 Selection = dict[int, list[int]]  # draft ids, by merchant id
 
@@ -35,8 +36,9 @@ class BulkRejectForm(forms.Form):
 
 
 class BulkReviseForm(forms.Form):
+    instruction = instruction_field(required=False)
     phrase = forms.CharField(
-        label="Replace this phrase",
+        label="Or replace this phrase",
         required=False,
         help_text="Exactly as written, in the subject, the opening or the closing.",
     )
@@ -50,8 +52,13 @@ class BulkReviseForm(forms.Form):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        if not data.get("phrase") and (data.get("replacement") or not data.get("sentence")):
-            raise forms.ValidationError("Give a phrase to replace, or a sentence to add.")
+        if data.get("instruction"):
+            if any(data.get(name) for name in ("phrase", "replacement", "sentence")):
+                raise forms.ValidationError("Give an instruction or your own words, not both.")
+        elif not data.get("phrase") and (data.get("replacement") or not data.get("sentence")):
+            raise forms.ValidationError(
+                "Give a phrase to replace, a sentence to add, or an instruction."
+            )
 
 
 def approve_selected(request: HttpRequest, listed: QuerySet[Draft]) -> None:
@@ -77,6 +84,11 @@ def reject_selected(request: HttpRequest, listed: QuerySet[Draft]) -> HttpRespon
 
 def revise_selected(request: HttpRequest, listed: QuerySet[Draft]) -> HttpResponse | None:
     selection, form = _selection(request, listed), _form(request, BulkReviseForm)
+    limit = f"An instruction takes up to {_MOST_INSTRUCTED} drafts at a time."
+    form.fields["instruction"].help_text = limit
+    is_too_many = sum(map(len, selection.values())) > _MOST_INSTRUCTED
+    if form.is_valid() and form.cleaned_data["instruction"] and is_too_many:
+        form.add_error(None, f"{limit} Select fewer.")
     if form.is_valid():
         result = _each_merchant(selection, lambda ids: _revise_each(ids, form.cleaned_data))
         _report(request, "Revised", result)
@@ -89,17 +101,23 @@ def revise_selected(request: HttpRequest, listed: QuerySet[Draft]) -> HttpRespon
 def _revise_each(draft_ids: list[int], change: Data) -> review.Reviewed:
     result = review.Reviewed()
     for draft in (d for batch in batches(draft_ids) for d in Draft.objects.filter(pk__in=batch)):
-        words = _changed(draft.words, change)
-        if words == draft.words:
-            result.refused[draft.pk] = "The change makes no difference to its words."
-            continue
         try:
-            revise_draft(draft_id=draft.pk, words=words, **current_visit().by())
+            _revise(draft, change)
         except Refusal as refusal:
             result.refused[draft.pk] = str(refusal)
         else:
             result.done.append(draft.pk)
     return result
+
+
+def _revise(draft: Draft, change: Data) -> None:
+    by = current_visit().by()
+    if change["instruction"]:
+        instruct_revision(draft_id=draft.pk, instruction=change["instruction"], **by)
+    elif (words := _changed(draft.words, change)) != draft.words:
+        revise_draft(draft_id=draft.pk, words=words, **by)
+    else:
+        raise review.DraftRefused("The change makes no difference to its words.")
 
 
 def _changed(words: Words, change: Data) -> Words:

@@ -4,17 +4,34 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from agents.diplomat.facts import Purpose
 from backoffice.history import Event, history_of
 from backoffice.invoice_lines import InvoiceLine
+from backoffice.links import page_of, url
 from compliance.guard import is_waivable
 from compliance.verdict import Verdict
 from outreach.dossier import Dossier, load_dossier
-from outreach.drafts import why_stale
+from outreach.drafts import BY_A_PERSON, why_stale
 from outreach.guarding import verdict_on
 from outreach.models import OPEN_STATUSES, Delivery, Draft
 from outreach.rendering import render_html
 
 _MOST_INVOICES = 15
+_PURPOSES = {
+    Purpose.COPY: "Answer with a copy",
+    Purpose.STATEMENT: "Answer with a statement",
+    Purpose.PART_PAYMENT: "Answer to a part payment",
+    Purpose.PLAN: "Answer with a plan",
+    Purpose.WELFARE_NOTE: "Welfare note",
+    Purpose.OWN_WORDS: "Answer in a person's words",
+}
+
+
+def name_of(draft: Draft) -> str:
+    """What sort of message it is."""
+    if draft.facts.purpose:
+        return _PURPOSES[draft.facts.purpose]
+    return draft.title.capitalize() + (", with a plan offer" if draft.facts.instalments else "")
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,23 @@ class DraftCard:
         if self.delivery and self.delivery.envelope:
             return str(self.delivery.envelope["html"])
         return render_html(self.draft.words, self.draft.facts)
+
+    @property
+    def name(self) -> str:
+        return name_of(self.draft)
+
+    @property
+    def writer(self) -> str:
+        return "a person" if self.draft.engine == BY_A_PERSON else self.draft.engine
+
+    @property
+    def attachments(self) -> list[tuple[str, str]]:
+        """Each one's name and address."""
+        return [(a.name, url("document", a.document_id)) for a in self.draft.facts.attachments]
+
+    @property
+    def reply_url(self) -> str:
+        return page_of(self.draft.reply) if self.draft.reply else ""
 
     @property
     def is_open(self) -> bool:

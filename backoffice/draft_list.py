@@ -1,13 +1,14 @@
 """The approval queue."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
+from agents.diplomat.facts import Purpose
 from backoffice import cells, draft_bulk
+from backoffice.draft_card import name_of
 from backoffice.draft_review import QUEUE_ORDER
 from backoffice.links import page_of
 from backoffice.lists import ListAdmin, Tab, field_filter
@@ -16,6 +17,7 @@ from backoffice.visit import current_visit
 from cases.models import Case
 from cases.snapshot import Setting
 from compliance.policy import build_policy
+from compliance.vocabulary import MessageKind
 from ledger.tenancy import merchant_scope
 from outreach.dossier import Dossier, load_dossiers
 from outreach.drafts import waiting_drafts, why_stale
@@ -24,6 +26,11 @@ from outreach.models import Draft, DraftStatus
 
 _STAGES: dict[str, str] = {stage: cells.words(stage) for stage in build_policy({}).cadence}
 _VERDICT_LABELS = {"allow": "Passes", "defer": "Will wait", "block": "Blocked"}
+_COACH_OBJECTIONS = {
+    "block": ("Coach: too hard", "bad"),
+    "too_soft": ("Coach: too soft", "warn"),
+    "unavailable": ("Coach: unavailable", "warn"),
+}
 _STATUS_TONES = {DraftStatus.APPROVED: "good", DraftStatus.SENT: "good", DraftStatus.FAILED: "bad"}
 
 
@@ -32,7 +39,7 @@ class DraftAdmin(ListAdmin):
     change_list_template = "backoffice/draft_list.html"
     list_display = ("customer", "message", "asks_for", "state", "buttons")
     list_filter = (field_filter("stage", "stage", _STAGES),)
-    list_select_related = ("case__customer",)
+    list_select_related = ("case__customer", "reply")
     list_per_page = 25
     search_fields = ("case__customer__name", "subject")
     search_help_text = "Customer or subject"
@@ -71,7 +78,7 @@ class DraftAdmin(ListAdmin):
             ),
         ]
 
-    def get_ordering(self, request: HttpRequest) -> Sequence[str]:
+    def get_ordering(self, request: HttpRequest) -> list[Any]:
         return QUEUE_ORDER if request.GET.get("show", "waiting") == "waiting" else ["-pk"]
 
     def get_actions(self, request: HttpRequest) -> Any:
@@ -103,22 +110,26 @@ class DraftAdmin(ListAdmin):
     @admin.display(description="Customer", ordering="case__customer__name")
     def customer(self, draft: Draft) -> str:
         to = ", ".join(draft.facts.to) or "No address"
-        return cells.two_lines(cells.link(page_of(draft), draft.case.customer), to)
+        customer = cells.two_lines(cells.link(page_of(draft), draft.case.customer), to)
+        tone = "info" if draft.kind == MessageKind.WELFARE_NOTE else ""
+        return cells.stacked(customer, cells.tag(name_of(draft), tone))
 
     @admin.display(description="Message", ordering="stage")
     def message(self, draft: Draft) -> str:
-        stage = draft.get_stage_display() or draft.get_kind_display()
-        return cells.two_lines(draft.subject, stage)
+        return cells.excerpt(draft.subject, draft.opening, draft.body)
 
     @admin.display(description="Asks for", ordering="asking")
     def asks_for(self, draft: Draft) -> str:
-        return cells.amount(draft.case.money(draft.asking)) if draft.asking else ""
+        asks = draft.asking and draft.facts.purpose != Purpose.OWN_WORDS
+        return cells.amount(draft.case.money(draft.asking)) if asks else ""
 
     @admin.display(description="State")
     def state(self, draft: Any) -> Any:
         if draft.status == DraftStatus.PENDING:
-            return draft.guard_says
-        return cells.tag(draft.get_status_display(), _STATUS_TONES.get(draft.status, ""))
+            objection = draft.review and _COACH_OBJECTIONS.get(draft.review.outcome)
+            return cells.stacked(draft.guard_says, objection and cells.tag(*objection))
+        status = cells.tag(draft.get_status_display(), _STATUS_TONES.get(draft.status, ""))
+        return cells.two_lines(status, "With no person" if draft.goes_by_itself else "")
 
     @admin.display(description="")
     def buttons(self, draft: Draft) -> str:

@@ -2,29 +2,37 @@
 
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from django import forms
-from django.db.models import Q
+from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import dateformat, timezone
 
 from accounts.models import Role
-from agents.diplomat.facts import Words
+from agents.diplomat.facts import Purpose, Words
 from backoffice.actions import Data, Done, action
 from backoffice.customers import AddressForm
 from backoffice.draft_card import DraftCard
-from backoffice.forms import ActionForm, OptionalReasonForm, reason_field
+from backoffice.forms import ActionForm, OptionalReasonForm, instruction_field, reason_field
 from backoffice.links import page_of, url
 from backoffice.pages import about, merchant_context, show
 from backoffice.visit import By, current_visit
 from cases.customers import set_contact
+from compliance.vocabulary import MessageKind
 from outreach import review
 from outreach.drafts import waiting_drafts
 from outreach.models import OPEN_STATUSES, Draft
-from outreach.revising import revise_draft
+from outreach.revising import instruct_revision, revise_draft
 from outreach.tick import work_case_now
 
-QUEUE_ORDER = ("-asking", "pk")
+# A welfare note asks for nothing, and is the one that must not wait.
+_IS_WELFARE_NOTE = Q(kind=MessageKind.WELFARE_NOTE)
+QUEUE_ORDER: list[Any] = [
+    ExpressionWrapper(_IS_WELFARE_NOTE, BooleanField()).desc(),
+    "-asking",
+    "pk",
+]
 
 
 @about(Draft)
@@ -44,8 +52,10 @@ def draft_page(request: HttpRequest, draft: Draft) -> HttpResponse:
 def _following(draft: Draft, now: datetime) -> Draft | None:
     """The next in the merchant's queue, coming round again to those that were skipped."""
     others = waiting_drafts(now=now).exclude(pk=draft.pk).order_by(*QUEUE_ORDER)
+    if draft.kind == MessageKind.WELFARE_NOTE:
+        return others.first()
     later = Q(asking__lt=draft.asking) | Q(asking=draft.asking, pk__gt=draft.pk)
-    return others.filter(later).first() or others.first()
+    return others.filter(later, ~_IS_WELFARE_NOTE).first() or others.first()
 
 
 def _move_on(draft: Draft, result: review.Reviewed, now: datetime) -> str:
@@ -88,20 +98,34 @@ class ReviseForm(CardForm):
     page = "draft_revise"
 
     subject = forms.CharField()
-    opening = forms.CharField(
-        widget=forms.Textarea({"rows": 8}),
-        help_text="Dunwell puts the invoices, the total and the pay link after this.",
-    )
+    opening = forms.CharField(widget=forms.Textarea({"rows": 8}))
     closing = forms.CharField(required=False, widget=forms.Textarea({"rows": 8}))
 
     def prepare(self) -> None:
         self.initial = self.target.words.model_dump()
+        follows = "the invoices, the total and the pay link"
+        if self.target.kind == MessageKind.WELFARE_NOTE:
+            follows = "the crisis line"
+        if self.target.facts.purpose != Purpose.OWN_WORDS:
+            self.fields["opening"].help_text = f"Dunwell puts {follows} after this."
 
 
 @action(Draft, "Save the revision", form=ReviseForm)
 def revise(draft: Draft, data: Data, by: By) -> Done:
     revised = revise_draft(draft_id=draft.pk, words=Words(**data), **by)
     return Done("Revised. It still needs an approval.", page_of(revised))
+
+
+class InstructForm(CardForm):
+    page = "draft_revise"
+
+    instruction = instruction_field()
+
+
+@action(Draft, "Rewrite it", form=InstructForm)
+def instruct(draft: Draft, data: Data, by: By) -> Done:
+    revised = instruct_revision(draft_id=draft.pk, instruction=data["instruction"], **by)
+    return Done("Rewritten. It still needs an approval.", page_of(revised))
 
 
 class WaiveForm(CardForm):

@@ -14,10 +14,12 @@ class ActionForm(forms.Form, Generic[M]):
     """With no fields of its own, it only asks for a confirmation."""
 
     page = "action"
+    heading = ""  # blank: the target's name
     figure = ""  # the sum at stake, shown above the fields
 
     def __init__(self, request: HttpRequest, target: M) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+        posted = (request.POST, request.FILES) if request.method == "POST" else ()
+        super().__init__(*posted)
         self.target, self.query = target, request.GET
         self.prepare()
 
@@ -36,6 +38,14 @@ def reason_field(*, required: bool = True) -> forms.CharField:
         max_length=2000,
         widget=forms.Textarea({"rows": 3}),
         help_text="It is kept in the ledger. The customer never sees it.",
+    )
+
+
+def instruction_field(*, required: bool = True) -> forms.CharField:
+    return forms.CharField(
+        label="Tell the Diplomat what to change",
+        required=required,
+        widget=forms.TextInput({"placeholder": "Warmer, and mention the reorder"}),
     )
 
 

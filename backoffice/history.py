@@ -6,9 +6,12 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from backoffice.hold_lines import HoldLine
 from backoffice.links import page_of
 from cases.models import Hold
-from outreach.models import Delivery, DeliveryStatus
+from compliance.vocabulary import HoldKind
+from outreach.mail.reading import EmailType
+from outreach.models import Delivery, DeliveryStatus, Reply
 from payments.models import Receipt, ReceiptStatus
 
 _MOST_EVENTS = 12
@@ -24,7 +27,7 @@ class Event:
 
 def history_of(customer_id: int) -> list[Event]:
     """Newest first."""
-    events = [*_messages(customer_id), *_receipts(customer_id), *_holds(customer_id)]
+    events = [e for source in (_holds, _replies, _messages, _receipts) for e in source(customer_id)]
     return sorted(events, key=lambda event: event.at, reverse=True)[:_MOST_EVENTS]
 
 
@@ -33,10 +36,18 @@ def _messages(customer_id: int) -> Iterator[Event]:
     for delivery in left.select_related("draft").order_by("-left_at")[:_MOST_EVENTS]:
         draft = delivery.draft
         fate = "sent" if delivery.status == DeliveryStatus.SENT else "may have been sent"
-        title = f"{draft.get_stage_display() or draft.get_kind_display()} message {fate}"
         assert delivery.left_at
+        fate += " with no person" if draft.goes_by_itself else ""
+        title = f"{draft.get_stage_display() or draft.get_kind_display()} message {fate}"
         where = " in the dry run" if delivery.dry_run else ""
         yield Event(delivery.left_at, title + where, draft.subject, page_of(draft))
+
+
+def _replies(customer_id: int) -> Iterator[Event]:
+    replies = Reply.objects.filter(customer_id=customer_id).defer("quoted")
+    for reply in replies.order_by("-written_at", "-pk")[:_MOST_EVENTS]:
+        title = f"{reply.sender} wrote to them" if reply.type == EmailType.LOGGED else str(reply)
+        yield Event(reply.written_at, title, reply.text[:500] or reply.subject, page_of(reply))
 
 
 def _receipts(customer_id: int) -> Iterator[Event]:
@@ -48,9 +59,10 @@ def _receipts(customer_id: int) -> Iterator[Event]:
 
 
 def _holds(customer_id: int) -> Iterator[Event]:
-    holds = Hold.objects.filter(customer_id=customer_id).select_related("invoice")
-    for hold in holds.order_by("-pk")[:_MOST_EVENTS]:
-        covered = hold.address or hold.invoice
+    holds = Hold.objects.filter(customer_id=customer_id).select_related("invoice__case")
+    # Every reply pauses its customer, and the reply is listed itself.
+    for hold in holds.exclude(kind=HoldKind.REPLY).order_by("-pk")[:_MOST_EVENTS]:
+        covered = HoldLine(hold).covers if hold.address or hold.invoice else ""
         name = hold.get_kind_display().lower() + (f" ({covered})" if covered else "")
         if hold.lifted_at:
             yield Event(hold.lifted_at, f"Hold lifted: {name}")

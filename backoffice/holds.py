@@ -1,4 +1,4 @@
-"""Listing, placing and lifting holds."""
+"""Listing, placing, narrowing and lifting holds."""
 
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
@@ -14,24 +14,28 @@ from accounts.models import choices
 from backoffice import cells
 from backoffice.actions import Data, Done, action
 from backoffice.forms import ActionForm, ReasonForm, amount_field, date_field, reason_field
+from backoffice.hold_lines import HoldLine
 from backoffice.links import page_of, url
 from backoffice.lists import ListAdmin, Tab, field_filter
 from backoffice.visit import By, current_visit
 from cases import books, holds, promises
-from cases.models import Case, Contact, Customer, Hold, Invoice
+from cases.models import Case, Contact, Customer, Hold, Invoice, InvoiceKind
 from compliance.money import Money
 from compliance.vocabulary import ADDRESS_HOLDS, FREEZING_HOLDS, HoldKind
 
 # Rules place the other kinds, and a promise has a form of its own.
 _INVOICE_HOLDS = frozenset({HoldKind.DISPUTE, HoldKind.ALREADY_PAID, HoldKind.PAUSED})
-_CUSTOMER_HOLDS = _INVOICE_HOLDS | FREEZING_HOLDS | {HoldKind.HARDSHIP}
+_CUSTOMER_HOLDS = (
+    _INVOICE_HOLDS | FREEZING_HOLDS | {HoldKind.HARDSHIP, HoldKind.REFUSAL, HoldKind.BANK_CHANGE}
+)
+_ADDRESS_HOLDS = ADDRESS_HOLDS - {HoldKind.COMPLAINT}
 
 
 class HoldAdmin(ListAdmin):
     title = "Holds"
     list_display = ("customer_name", "cause", "why", "placed", "ends", "buttons")
     list_filter = (field_filter("kind", "kind", dict(choices(HoldKind))),)
-    list_select_related = ("customer", "invoice")
+    list_select_related = ("customer", "invoice__case")
     ordering = ("-pk",)
     search_fields = ("customer__name", "invoice__number", "address", "reason")
     search_help_text = "Customer, invoice or reason"
@@ -46,12 +50,11 @@ class HoldAdmin(ListAdmin):
 
     @admin.display(description="Customer", ordering="customer__name")
     def customer_name(self, hold: Hold) -> str:
-        covers = hold.address or hold.invoice or "The whole customer"
-        return cells.two_lines(cells.link(page_of(hold), hold.customer), str(covers))
+        return cells.two_lines(cells.link(page_of(hold), hold.customer), HoldLine(hold).covers)
 
     @admin.display(description="Kind", ordering="kind")
     def cause(self, hold: Hold) -> str:
-        return cells.tag(hold.get_kind_display(), "warn" if _stands(hold) else "")
+        return cells.tag(hold.get_kind_display(), "warn" if HoldLine(hold).stands else "")
 
     @admin.display(description="Reason")
     def why(self, hold: Hold) -> str:
@@ -67,15 +70,10 @@ class HoldAdmin(ListAdmin):
 
     @admin.display(description="")
     def buttons(self, hold: Hold) -> str:
-        if not (_stands(hold) and current_visit().may(hold.merchant_id)):
-            return ""
-        verb = "settle" if hold.kind == HoldKind.BOOKS_DISAGREE else "lift"
-        href = f"{url(f'hold-{verb}', hold.pk)}?next={url('holds')}"
-        return cells.form_link(href, verb.capitalize())
-
-
-def _stands(hold: Hold) -> bool:
-    return hold.lifted_at is None and (hold.until is None or hold.until > current_visit().now)
+        return cells.side_by_side(
+            cells.form_link(f"{href}?next={url('holds')}", label)
+            for label, href in HoldLine(hold).buttons
+        )
 
 
 def _kind_field(kinds: Collection[HoldKind]) -> forms.ChoiceField:
@@ -84,7 +82,7 @@ def _kind_field(kinds: Collection[HoldKind]) -> forms.ChoiceField:
 
 
 class AddressHoldForm(ActionForm[Any]):
-    kind = _kind_field(ADDRESS_HOLDS)
+    kind = _kind_field(_ADDRESS_HOLDS)
     reason = reason_field()
 
 
@@ -173,6 +171,38 @@ def record_promise(case: Case, data: Data, by: By) -> Done:
 def lift(hold: Hold, data: Data, by: By) -> Done:
     holds.lift_hold(hold_id=hold.pk, reason=data["reason"], **by)
     return Done("The hold is lifted.")
+
+
+class NarrowForm(ActionForm[Hold]):
+    invoice = forms.ChoiceField(label="Disputed invoice")
+    amount = amount_field(
+        label="Disputed part", required=False, max_digits=15, help_text="Blank: the whole invoice."
+    )
+
+    def prepare(self) -> None:
+        hold = self.target
+        covered = Q(pk=hold.invoice_id) if hold.invoice_id else Q(case__customer=hold.customer_id)
+        debts = Invoice.objects.filter(covered, kind=InvoiceKind.INVOICE, outstanding__gt=0)
+        offered = [
+            (str(invoice.pk), f"{invoice}: {invoice.case.money(invoice.outstanding)}")
+            for invoice in debts.select_related("case").order_by("due", "pk")
+        ]
+        self.set_choices("invoice", offered if len(offered) == 1 else [("", ""), *offered])
+        if not offered:
+            self.figure = "There is no open invoice to narrow it to."
+
+
+@action(
+    Hold,
+    "Narrow the dispute",
+    form=NarrowForm,
+    explanation="Only what you name stays on hold. Reminders ask for the rest again.",
+)
+def narrow(hold: Hold, data: Data, by: By) -> Done:
+    invoice, amount = Invoice.objects.get(pk=data["invoice"]), data["amount"]
+    part = None if amount is None else Money.exact(amount, invoice.case.currency).minor
+    narrowed = holds.narrow_dispute(hold_id=hold.pk, invoice_id=invoice.pk, amount=part, **by)
+    return Done(f"The dispute now covers only {HoldLine(narrowed).covers}.")
 
 
 class RulingForm(ActionForm[Hold]):

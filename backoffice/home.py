@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from backoffice.navigation import count_waiting
 from backoffice.pages import show
 from backoffice.switches import banners
+from backoffice.urgency import urgent_replies
 from backoffice.visit import current_visit
 from cases.models import Case
 from compliance.money import Money
@@ -16,6 +17,7 @@ from outreach.models import Loop
 from outreach.waiting import reasons_for_waiting
 
 _LARGEST_SHOWN = 6
+_URGENT_SHOWN = 5
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -33,6 +35,7 @@ def _summary(own_currency: str) -> dict[str, Any]:
     owing = cases.filter(currency=own_currency, outstanding__gt=0).select_related("customer")
     return {
         "waiting": count_waiting(now=current_visit().now),
+        "urgent": list(urgent_replies().select_related("customer").order_by("pk")[:_URGENT_SHOWN]),
         "totals": [(Money(minor, code), count) for code, minor, count in sorted(totals)],
         "largest": [
             (case, case.money(case.outstanding))

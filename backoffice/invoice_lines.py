@@ -27,6 +27,11 @@ class InvoiceLine:
         return self.invoice.pk in self.snapshot.held_invoice_ids
 
     @property
+    def part_held(self) -> Money | None:
+        part = 0 if self.is_held else self.snapshot.set_aside(self.invoice)
+        return self.snapshot.case.money(part) if part else None
+
+    @property
     def state(self) -> str:
         invoice = self.invoice
         if not invoice.outstanding:

@@ -2,9 +2,9 @@ from django.db.models import Model
 from django.urls import reverse
 
 from accounts.models import Member, Merchant
-from cases.models import Case, Contact, Customer, Hold, Invoice
+from cases.models import Case, Contact, ContractTerm, Customer, Hold, Invoice
 from ledger.models import Decision
-from outreach.models import Draft
+from outreach.models import Draft, Reply
 from payments.models import Receipt
 
 _OWN_PAGES: dict[type[Model], str] = {
@@ -14,11 +14,16 @@ _OWN_PAGES: dict[type[Model], str] = {
     Draft: "draft",
     Merchant: "merchant",
     Receipt: "receipt",
+    Reply: "reply",
 }
 
 
 def url(page: str, *ids: int) -> str:
     return reverse(f"admin:{page}", args=ids)
+
+
+def contracts_page(customer_id: int) -> str:
+    return f"{url('customer', customer_id)}#contracts"
 
 
 def page_of(thing: Model) -> str:
@@ -28,6 +33,8 @@ def page_of(thing: Model) -> str:
             return url("case", thing.case_id)
         case Contact() | Hold():
             return url("customer", thing.customer_id)
+        case ContractTerm():
+            return contracts_page(thing.contract.customer_id)
         case Member():
             return url("merchant", thing.merchant_id)
     page = _OWN_PAGES.get(type(thing))

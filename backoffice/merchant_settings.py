@@ -11,6 +11,7 @@ from accounts.merchants import SETTINGS, change_settings
 from accounts.models import Member, Merchant, Role
 from accounts.policies import Policies, current_policies
 from backoffice.actions import Data, Done, action
+from backoffice.agent_settings import agents_context
 from backoffice.decision_values import as_text
 from backoffice.forms import ActionForm, FieldsForm
 from backoffice.links import url
@@ -43,6 +44,7 @@ def merchant_page(request: HttpRequest, merchant: Merchant) -> HttpResponse:
         ],
         "exceptions": _exceptions(policies),
     }
+    context |= agents_context(merchant, policies.general)
     return show(request, "merchant", context | merchant_context())
 
 

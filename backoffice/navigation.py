@@ -6,16 +6,20 @@ from typing import Any
 
 from django.urls import reverse
 
+from backoffice.urgency import urgent_replies
 from backoffice.visit import Visit
 from cases.customers import customers_without_address
 from cases.models import WorkItem
 from outreach.drafts import waiting_drafts
+from outreach.models import Reply, ReplyStatus
 from payments.models import Receipt
 
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
     drafts: int
+    replies: int
+    urgent_replies: int
     work_items: int
     receipts: int
     customers: int
@@ -24,6 +28,8 @@ class Waiting:
 def count_waiting(*, now: datetime) -> Waiting:
     return Waiting(
         drafts=waiting_drafts(now=now).count(),
+        replies=Reply.objects.filter(status=ReplyStatus.NEEDS_PERSON).count(),
+        urgent_replies=urgent_replies().count(),
         work_items=WorkItem.objects.filter(closed_at=None).count(),
         receipts=Receipt.objects.filter(Receipt.unclaimed()).count(),
         customers=customers_without_address().count(),
@@ -45,10 +51,15 @@ def sidebar(visit: Visit, current_path: str) -> list[dict[str, Any]]:
 
     with visit.scope():  # a page about one thing has narrowed the scope to its merchant
         waiting = count_waiting(now=visit.now)
+    replies = item("Replies", "reply", "replies", waiting.replies)
+    if waiting.urgent_replies:
+        replies |= {"badge": f"{waiting.urgent_replies} urgent", "badge_variant": "danger"}
+        replies |= {"title": f"Replies ({waiting.replies})", "badge_style": "solid"}
     groups = {
         "": [
             item("Home", "home", "index"),
             item("Approval queue", "mark_email_read", "drafts", waiting.drafts),
+            replies,
             item("Worklist", "checklist", "worklist", waiting.work_items),
         ],
         "Customers": [

@@ -30,7 +30,11 @@ class ReceiptForm(ActionForm[Any]):
 
     def prepare(self) -> None:
         today = timezone.localdate(current_visit().now)
-        self.initial = {"currency": self.target.currency, "received_on": today}
+        self.initial = {
+            "amount": self.query.get("amount"),
+            "currency": self.target.currency,
+            "received_on": today,
+        }
 
 
 def _record(data: Data, by: By, *, customer_id: int | None = None) -> Done:

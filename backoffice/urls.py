@@ -2,12 +2,16 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from backoffice import (
+    agent_settings,
     case_actions,
+    contracts,
     customers,
+    documents,
     draft_review,
     holds,
     merchant_settings,
     receipt_actions,
+    reply_actions,
     switches,
     worklist,
 )
@@ -22,11 +26,13 @@ from backoffice.outbox import DeliveryAdmin, delivery_page
 from backoffice.receipt_assigning import assign
 from backoffice.receipt_list import ReceiptAdmin
 from backoffice.receipt_page import receipt_page
+from backoffice.reply_list import ReplyAdmin
+from backoffice.reply_page import reply_page
 from backoffice.signing_in import MemberSignInForm, choose_password, sign_in_by_link
 from backoffice.site import site
 from cases.models import Case, Customer, Hold, WorkItem
 from ledger.models import Decision
-from outreach.models import Delivery, Draft
+from outreach.models import Delivery, Draft, Reply
 from payments.models import Receipt
 
 site.login_form = MemberSignInForm
@@ -41,11 +47,20 @@ site.add_pages(
         ("drafts/<int:pk>/approve/", draft_review.approve, "draft-approve"),
         ("drafts/<int:pk>/reject/", draft_review.reject, "draft-reject"),
         ("drafts/<int:pk>/revise/", draft_review.revise, "draft-revise"),
+        ("drafts/<int:pk>/instruct/", draft_review.instruct, "draft-instruct"),
         ("drafts/<int:pk>/waive/", draft_review.waive, "draft-waive"),
         ("drafts/<int:pk>/address/", draft_review.add_address, "draft-address"),
         ("drafts/<int:pk>/write-again/", draft_review.write_again, "draft-write-again"),
         ("outbox/", list_of(Delivery, DeliveryAdmin), "outbox"),
         ("outbox/<int:pk>/", delivery_page, "delivery"),
+        # Replies. Pages to members link to "replies/<pk>/", so that address must not change.
+        ("replies/", list_of(Reply, ReplyAdmin), "replies"),
+        ("replies/new/<int:pk>/", reply_actions.upload, "merchant-reply"),
+        ("replies/<int:pk>/", reply_page, "reply"),
+        ("replies/<int:pk>/correct/", reply_actions.correct, "reply-correct"),
+        ("replies/<int:pk>/assign/", reply_actions.assign, "reply-assign"),
+        ("replies/<int:pk>/answer/", reply_actions.answer, "reply-answer"),
+        ("replies/<int:pk>/resolve/", reply_actions.resolve, "reply-resolve"),
         # Cases
         ("cases/", list_of(Case, CaseAdmin), "cases"),
         ("cases/<int:pk>/", case_page, "case"),
@@ -57,10 +72,17 @@ site.add_pages(
         ("invoices/<int:pk>/write-off/", case_actions.write_off, "invoice-write-off"),
         ("invoices/<int:pk>/earmark/", case_actions.earmark, "invoice-earmark"),
         ("invoices/<int:pk>/release/", case_actions.release, "invoice-release"),
+        # Contracts and documents
+        ("documents/<int:pk>/", documents.download, "document"),
+        ("terms/<int:pk>/confirm/", contracts.confirm, "term-confirm"),
+        ("terms/<int:pk>/reject/", contracts.reject, "term-reject"),
+        ("customers/<int:pk>/term/", contracts.add_term, "customer-term"),
+        ("invoices/<int:pk>/deposit/", contracts.record_deposit, "invoice-deposit"),
         # Customers
         ("no-address/", list_of(Customer, customers.NoAddressAdmin), "no-address"),
         ("customers/<int:pk>/", customer_page, "customer"),
         ("customers/<int:pk>/details/", customers.change_details, "customer-details"),
+        ("customers/<int:pk>/label/", customers.change_label, "customer-label"),
         ("customers/<int:pk>/contact/", customers.add_contact, "customer-contact"),
         ("customers/<int:pk>/hold/", holds.hold_customer, "customer-hold"),
         ("contacts/<int:pk>/remove/", customers.remove_contact, "contact-remove"),
@@ -68,6 +90,7 @@ site.add_pages(
         # Holds and the worklist
         ("holds/", list_of(Hold, holds.HoldAdmin), "holds"),
         ("holds/<int:pk>/lift/", holds.lift, "hold-lift"),
+        ("holds/<int:pk>/narrow/", holds.narrow, "hold-narrow"),
         ("holds/<int:pk>/settle/", holds.settle, "hold-settle"),
         ("worklist/", list_of(WorkItem, worklist.WorkItemAdmin), "worklist"),
         ("worklist/<int:pk>/done/", worklist.done, "work-done"),
@@ -88,6 +111,7 @@ site.add_pages(
         ("merchants/", merchant_settings.merchants_page, "merchants"),
         ("merchants/<int:pk>/", merchant_settings.merchant_page, "merchant"),
         ("merchants/<int:pk>/settings/", merchant_settings.change, "merchant-settings"),
+        ("merchants/<int:pk>/agents/", agent_settings.change, "merchant-agents"),
         ("merchants/<int:pk>/send-code/", merchant_settings.send_code, "merchant-send-code"),
         ("merchants/<int:pk>/verify/", merchant_settings.verify, "merchant-verify"),
         ("merchants/<int:pk>/go-live/", merchant_settings.go_live, "merchant-go-live"),

@@ -15,7 +15,7 @@ def url(page, thing=None):
 class Page:
     def __init__(self, response):
         self.status = response.status_code
-        self.html = response.content.decode()
+        self.html = response.content.decode(errors="replace")  # a download is not text
         self.path = response.request["PATH_INFO"]
         body = self.html.partition("<body")[2]
         self.text = " ".join(unescape(re.sub(r"<[^>]*>", " ", body)).split())

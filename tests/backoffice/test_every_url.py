@@ -10,14 +10,27 @@ from django.urls import get_resolver
 
 from accounts.members import set_member
 from accounts.models import Merchant, Role
+from cases.holds import narrow_dispute
 from cases.models import Case, Hold
 from ledger.models import Decision
 from outreach.models import Draft
+from tests.backoffice.mail import arrives, read_as
 from tests.backoffice.staff import Staff, url
+from tests.intake.papers import AGREEMENT, contract_pdf, saved
 from tests.world import Bill
 
 NAME = "<script>alert('Zephyr')</script>"
-LISTS = ("drafts", "outbox", "cases", "no-address", "holds", "worklist", "receipts", "ledger")
+LISTS = (
+    "drafts",
+    "outbox",
+    "cases",
+    "no-address",
+    "holds",
+    "worklist",
+    "receipts",
+    "ledger",
+    "replies",
+)
 
 
 @dataclass(frozen=True)
@@ -33,13 +46,23 @@ def fill(world, names, *, series="A"):
     bills = [
         Bill(f"{series}{n}{kind}", "480.00", customer=f"{name} {kind}", email=email)
         for n, name in enumerate(names)
-        for kind, email in {"s": "s@z.example", "w": "w@z.example", "h": ""}.items()
+        for kind, email in {
+            "s": "s@z.example",
+            "w": "w@z.example",
+            "h": "",
+            "r": f"{series}{n}@r.example".lower(),
+        }.items()
     ]
     world.import_books(*world.books, *bills)
     world.tick()
-    for name in names:
+    for n, name in enumerate(names):
         world.run("approve", Draft.objects.get(case__customer__name=f"{name} s").pk)
-        world.hold("dispute", customer=f"{name} h")
+        hold = world.hold("dispute", customer=f"{name} h")
+        part = {"invoice_id": world.invoice(f"{series}{n}h").pk, "amount": 100}
+        narrow_dispute(hold_id=hold.pk, **part, **world.by_operator)
+        envelope = {"sender": f"{series}{n}@r.example", "subject": name, "attachment": name}
+        reply = arrives(world, f"{name}\n\nOn Monday, you wrote:\n> {name}", **envelope)
+        read_as(world, reply, "already_paid", signals=["welfare"])
     world.pay("12.34", payer="<script>alert('Payer')</script>", reference="<script>alert(1)")
     world.tick()
 
@@ -47,6 +70,10 @@ def fill(world, names, *, series="A"):
 @pytest.fixture
 def addresses(world):
     fill(world, [NAME])
+    contract = contract_pdf(
+        AGREEMENT.replace("This Agreement is governed", f"{NAME} It is governed")
+    )
+    world.run("import", saved(world, contract, "<script>alert(2).pdf"), "--customer", f"{NAME} r")
     found = []
     for pattern in get_resolver().namespace_dict["admin"][1].url_patterns:
         if pattern.name in ("login", "logout"):
@@ -108,7 +135,7 @@ def test_a_viewer_sees_every_page_and_no_way_to_act(addresses, nothing_changes):
             assert page.status == 200, address
             assert not actions & {target.partition("?")[0] for target in page.targets}, address
     assert "Approve selected" not in viewer.open("drafts")
-    waiting = Draft.objects.get(status="pending")
+    waiting = Draft.objects.get(status="pending", kind="reminder")
     viewer.post("drafts", action="approve", _selected_action=waiting.pk)
 
 
