@@ -37,12 +37,22 @@ _MONEY = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[MDN][rso]\.)\s+|(?<=。)|\n+")
 _CHINESE_END = re.compile(r"(?<=[\u4e00-\u9fff][!?])(?=\S)")
 _WRAPPED_LINE = re.compile(r"(?<=[a-z,])\n(?=[a-z])")
+_GREETING = re.compile(
+    r"""
+    ^ (?: (?: Hi | Hello | Hey | Dear | Good[ ](?:morning|afternoon) | Hola | Estimad[ao] | Bonjour
+            | Hallo | Guten[ ]Tag | Liebe[r]? | Sehr[ ]geehrter? ) [ ] )?
+    (?: (?: M[rs]s?\.? | Frau | Herr | Madame | Monsieur | Sra?\. ) [ ] )?
+    (?P<name> \w+ ) [,:] \s* (?P<first> \S? )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 _LETTER = re.compile(r"[^\W\d_]")
 
 
 def sentences_of(wording: Wording) -> list[str]:
     text = visible(f"{wording.subject}\n\n{wording.text}".replace(wording.pay_link or LINK, LINK))
     text = _replace(text, _name_forms(wording.names), NAME)
+    text = _without_greetings(text, wording.names)
     # A short number such as "24" may be an invoice's, and still mean hours.
     text = _replace(text, (n for n in wording.invoice_numbers if len(n) > 3), INVOICE)
     text = _MONEY.sub(SUM, _DATE.sub(DAY, _WRAPPED_LINE.sub(" ", text)))
@@ -54,6 +64,14 @@ def sentences_of(wording: Wording) -> list[str]:
 def quote(sentence: str) -> str:
     """Without the stand-ins, which a rewriter might take for facts."""
     return _STAND_IN.sub("…", sentence)
+
+
+def _without_greetings(text: str, names: Iterable[str]) -> str:
+    """A greeting says nothing of tone, and would blur the sentence that it opens."""
+    known = {NAME, *(word for name in names for word in name.split())}
+    return _GREETING.sub(
+        lambda match: match["first"].upper() if match["name"] in known else match[0], text
+    )
 
 
 def _name_forms(names: Iterable[str]) -> set[str]:

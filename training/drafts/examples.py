@@ -34,7 +34,8 @@ def written_examples() -> Iterator[Example]:
     for path in sorted(Path(__file__).with_name("sentences").glob("*.txt")):
         label = GOOD if path.stem.startswith(GOOD) else path.stem
         for line in path.read_text("utf-8").splitlines():
-            yield Example(" ".join(sentences_of(firm_reminder(line))), label)
+            if sentences := sentences_of(firm_reminder(line)):
+                yield Example(" ".join(sentences), label)
 
 
 def phrasebook_sentences() -> list[str]:

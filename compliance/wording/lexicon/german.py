@@ -55,7 +55,8 @@ PHRASES = {
         zahlen|überweisen ~ # stunden
     """,
     Topic.MENACE: """
-        konsequenzen, bereuen, uns gezwungen, weitere|andere massnahmen, andernfalls !nennen|sagen|teilen|melden|geben|bitten, liefersperre
+        konsequenzen, bereuen, uns gezwungen, weitere|andere massnahmen
+        andernfalls !nennen|sagen|teilen|melden|geben|bitten, liefersperre
     """,
     Topic.DEMAND: "fordern, verlangen, sofort, unverzüglich, inakzeptabel, sie müssen, müssen sie",
     Topic.ASKING: """

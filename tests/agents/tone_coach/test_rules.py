@@ -110,6 +110,11 @@ def test_facts_are_masked_before_words_are_judged() -> None:
     assert sentences_of(firm_reminder(text)) == ["Alex owes $500 on A-1 since 5/5.", "See [link]"]
 
 
+def test_a_greeting_is_dropped_only_where_it_holds_a_name() -> None:
+    assert sentences_of(firm_reminder("Hi Dana, please pay.")) == ["Please pay."]
+    assert sentences_of(firm_reminder("Hi deadbeat, pay.")) == ["Hi deadbeat, pay."]
+
+
 def test_a_name_is_not_a_threat() -> None:
     name = "Police Court Credit Bureau"
     assert coach(f"Hello {name},\n\n{ASK}", names={name}).value.outcome == "pass"
