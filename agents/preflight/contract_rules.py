@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from agents.preflight import legal_clauses, money_clauses
 from agents.preflight.parties import date_of, parties_of
-from agents.preflight.prose import Sentence, sentences_of
+from agents.preflight.prose import Sentence, sentences_of, without_page_marks
 from agents.preflight.values import ContractReading, Term
 from cases.terms import TermName, Value
 
 VERSION = "contract-rules-1"
 
 _LEAST_WEIGHT = 3
+_MOST_AMENDMENTS = 100
 _CLAUSE_SENTENCES = 25
 _HEADING = re.compile(
     r"(?im)^[ \t#*]*(?:(?:first|second|third|fourth|fifth|\d(?:st|nd|rd|th)|contract) )?"
@@ -61,12 +62,13 @@ def looks_like_a_contract(text: str) -> bool:
 
 def read_by_rules(text: str, *, dollar: str) -> ContractReading:
     """`dollar` is the currency that `$` stands for."""
-    starts = list(_amendment_starts(text))
+    text = without_page_marks(text)
+    starts = list(islice(_amendment_starts(text), _MOST_AMENDMENTS))
     is_amendment = bool(starts) and len(text[: starts[0]].split()) < 25
     terms: dict[TermName, Term] = {}
     for start, end in pairwise([0, *starts, len(text)]):
         sentences = sentences_of(text[start:end])
-        if start in starts:
+        if start or is_amendment:
             terms |= _struck_out(sentences)
         terms |= _terms_in(sentences, dollar)
     return ContractReading(
@@ -82,7 +84,9 @@ def _amendment_starts(text: str) -> Iterator[int]:
     """Most contracts also have a clause headed "Amendment", which amends nothing."""
     for heading in _HEADING.finditer(text):
         following = " ".join(text[heading.start() : heading.start() + 600].split())
-        is_wrapped_line = re.search(r"[a-z,]{2}[ \t]*\n\Z", text[: heading.start()][-20:])
+        is_wrapped_line = re.search(
+            r"[a-z,]{2}[ \t]*\n\Z", text[max(heading.start() - 5, 0) : heading.start()]
+        )
         is_heading = not heading[0].islower() and (heading[0].isupper() or not is_wrapped_line)
         if is_heading and _IS_AMENDMENT.search(following):
             clause = _BOILERPLATE.search(following[:200])

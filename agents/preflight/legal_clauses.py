@@ -10,7 +10,7 @@ from cases.terms import Arbitration
 _GOVERNS = r"\bgovern(ed|s|ing)?\b|choice of law|applicable law:|unterlieg|\bgilt\b|\brégi|\brige"
 _IS_READ_UNDER = (
     r"constru(ed|ction)|interpret|subject to|controlled|enforced|determined|decided|adjudicated"
-    r"|\bappl(y|ies)\b|made under|soumis|\bregir"
+    r"|\bappl(y|ies)\b|\bcontrols\b|(made|falls?) under|soumis|\bregir"
 )
 _LAW = re.compile(r"\b(?:laws?|recht|droit|loi|ley|leyes|legislación|derecho)\b")
 _OF_A_COMPANY = re.compile(
@@ -34,7 +34,7 @@ _NO_ARBITRATION = (
 _IN_PASSING = (
     r"(litigation|suit|action|proceeding|court|judgment|investigation)s?,? (or |and )?arbitra"
     r"|arbitrat\w+,? (or |and )?(other|litigation|suit|action|proceeding,|court|investigation)"
-    r"|pending|threatened|indemnif"
+    r"|pending|threatened|indemnify"
 )
 # Each forum's name, and what else it is called.
 _FORUMS = {
@@ -67,6 +67,7 @@ _NOT_A_SEAT = re.compile(
     r"|party|company|client|customer|association|court|dispute)\b"
 )
 _SEATING = r"\b(held|conducted|place|seat\w*|venue|site|occur|sit|resolved|settled|arbitrat\w+)\b"
+_SMALL_WORD = re.compile(r"\b(In|At|Under|And|Or|By|Before|With|Of|Shall|Will|Pursuant|Unless)\b")
 _OF_A_COURT = (
     r"\bcourts?\b(?! of (international )?arbitration)|practi[cs]|licensed|in (force|effect)"
 )
@@ -85,7 +86,7 @@ def governing_law(sentence: Sentence) -> Iterator[tuple[float, str]]:
             continue
         after = re.split(r"without|exclud|except|regardless|court|jurisdiction of|;", after)[0]
         adjective = " ".join(re.sub(r"\b(state|substantive|internal) $", "", before).split()[-3:])
-        is_adjective = not re.match(r" (of|in)\b", after)
+        is_adjective = not (re.match(r" (of|in)\b", after) and place_in(after[:160]))
         if re.match(r" (thereof|of (that|such|said) )", after):
             after = before[-160:]
         if place := (is_adjective and place_in(adjective)) or place_in(after[:160]):
@@ -117,8 +118,11 @@ def _forum(clause: Sequence[Sentence]) -> str | None:
 
 def _seat(clause: Sequence[Sentence]) -> str | None:
     for sentence in clause:
-        for found in _SEAT.finditer(sentence.text):
-            before = sentence.text[: found.end()].lower()
+        text = sentence.text
+        if text.isupper():
+            text = _SMALL_WORD.sub(lambda word: word[0].lower(), text.title())
+        for found in _SEAT.finditer(text):
+            before = text[: found.end()].lower()
             is_seating = re.search(_SEATING, before) and not re.search(_OF_A_COURT, before[-50:])
             parts = [part for part in found[1].split(", ") if not _NOT_A_SEAT.search(part)]
             if is_seating and parts and found[1].startswith(parts[0]):

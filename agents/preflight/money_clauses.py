@@ -47,8 +47,10 @@ _LATE = (
     r"\blate\b|overdue|past[- ]due|delinquen|arrears|unpaid|outstanding (balance|amount|invoice)"
     r"|not (\w+ ){0,3}(paid|made|received|pay)\b|fail\w* to (\w+ )?(pay|make|remit)|when due"
     r"|due date|date (\w+ ){0,4}due|until paid|default interest|delay\w* (in )?payment"
+    r"|(made|paid|received) (after|later than)|days old|amounts? (owing|owed|due)"
     r"|verzug|retard|demora"
 )
+_PLAINLY_LATE = r"\blate\b|overdue|past[- ]due|delinquen|delay|on time|verzug|retard|demora"
 _CHARGE = (
     r"interest\b|accru|\badd|incur|charge|\bfees?\b|penalt"
     r"|zins|pénalit|intérêt|interés|intereses|recargo"
@@ -83,6 +85,7 @@ _BEFORE_WORK = re.compile(
     r"|at (the time of )?(signing|booking|order)|(before|prior to) (any |the )?"
     r"(work|start|commenc|production|begin)|when (you|the \w+|this \w+ is) sign|with (the )?order"
 )
+_MOST_SHARES = 12  # more make a table of prices
 _FIGURE = r"[$£€] ?(\d[\d,]{0,12}(?:\.\d\d)?)"
 _FIXED_DEPOSIT = re.compile(
     rf"(?:deposit|down payment)[^$£€;%]{{0,25}}{_FIGURE}"
@@ -138,7 +141,7 @@ def _deadline_weight(before: str, after: str) -> float:
         weight += 3
     elif re.search(r"\b(end|close|last day) of|month|quarter|deliver|shipment|completion", after):
         weight += 1.5
-    elif re.search(r"\b(payments?|fees?|balance|price|charges|amounts?|sums?)\b", before[-80:]):
+    elif re.search(r"\b(pay|payments?|fees?|balance|price|charges|amounts?|sums?)\b", before[-80:]):
         weight += 1
     # The verb nearest to the deadline is the one that it governs.
     duties = [
@@ -165,8 +168,12 @@ def late_fee(sentence: Sentence, *, dollar: str) -> Iterator[tuple[float, LateFe
     weight = 3.5 + 1.5 * bool(named) - 2 * sentence.says(r"audit|underpa|refund|\bloan|overpa")
     rates = [f for f in _PERCENT.finditer(plain) if not _is_superseded(plain, f.start())]
     rates = [rate for rate in rates if 0 < Decimal(rate[1]) <= 100 and not _is_threshold(rate)]
-    if floating := _FLOATING.search(plain):
-        points = re.search(r"(\d*\.?\d+)(%| (percentage )?points?| basis points)", plain)
+    floating = _FLOATING.search(plain)
+    # In "the lesser of 1.5% a month or prime plus 5%", the fixed rate is the one that can be known.
+    if floating and not (rates and " or " in plain[rates[0].end() : floating.start()]):
+        points = re.search(
+            r"(?<![\d.])(\d{0,3}\.?\d{1,4})(%| (percentage )?points?| basis points)", plain
+        )
         margin = points and Decimal(points[1]) / (100 if "basis" in points[2] else 1)
         is_margin = sentence.says(r"plus|above|over\b|\+|in excess of|greater than|higher|über")
         if is_margin or not rates or floating.start() < rates[0].start():
@@ -174,9 +181,7 @@ def late_fee(sentence: Sentence, *, dollar: str) -> Iterator[tuple[float, LateFe
             return
     for rate in rates:
         period = _period_near(plain, rate.start(), rate.end())
-        if period and (
-            named or sentence.says(r"\blate\b|overdue|past[- ]due|verzug|retard|demora")
-        ):
+        if period and (named or sentence.says(_PLAINLY_LATE)):
             yield weight + 1, LateFee(period, Decimal(rate[1]))
         elif named or sentence.says("penalt|surcharge"):
             is_yearly = "interest" in plain and Decimal(rate[1]) > 5
@@ -186,7 +191,7 @@ def late_fee(sentence: Sentence, *, dollar: str) -> Iterator[tuple[float, LateFe
         is_fee = re.search(
             r"late[- ](\w+ )?(fee|charge)|penalty|(fee|charge) of|\d \w* ?fee", around
         )
-        if is_fee and sentence.says(r"\blate\b|overdue|past[- ]due") and "returned" not in around:
+        if is_fee and sentence.says(_PLAINLY_LATE) and "returned" not in around:
             sign = fixed["sign"] or fixed["word"]
             currency = _SIGNS.get(sign, sign.upper())
             size = Decimal((fixed["size"] or fixed["spelled"]).replace(",", ""))
@@ -227,7 +232,7 @@ def deposit_percent(
     plain = re.sub(
         r"(?<![\d.])0\.(5|25|3333) (?=of)", lambda f: f"{float(f[0]) * 100:.4g}% ", plain
     )
-    if sentence.says(_NOT_A_DEPOSIT):
+    if sentence.says(_NOT_A_DEPOSIT) or plain.count("%") > _MOST_SHARES:
         return
     if price and (fixed := _FIXED_DEPOSIT.search(plain)):
         share_of_price = Decimal((fixed[1] or fixed[2]).replace(",", "")) * 100 / price

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 _LONGEST_PASSAGE = 1400
 _PUNCTUATION = str.maketrans("‘’“”–—‑⁄", "''\"\"---/", "\u00ad\u200b\ufffe\x02")
@@ -13,6 +14,7 @@ _BLOCK_END = re.compile(
     r"|\n[ \t]*(?=[-*•] |\d{1,2}\.(?:\d{1,2}\.?)? +[A-Z]|[A-Z][\w ]{2,24}: )"
 )
 _SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=\.[\")])) (?=[\"(]?[A-Z0-9])")
+_HEADING = re.compile(r"(?:[\d.]+ )?[A-Z][A-Za-z]+(?: (?:[A-Z][A-Za-z]+|and|of|&)){0,3}[.:]?")
 _ABBREVIATION = re.compile(
     r"(?i)(\b(inc|ltd|co|corp|no|nos|mr|mrs|ms|dr|st|sec|art|approx)|\b[a-z]|\.[a-z])\.$"
 )
@@ -25,17 +27,21 @@ _VALUES = {word: n for n, word in enumerate(_UNITS)} | {
     word: 20 + 10 * n for n, word in enumerate(_TENS)
 }
 _ANY = "|".join(sorted(_VALUES, key=len, reverse=True))
-_SPELLED = re.compile(rf"\b(?:{_ANY})(?:[- ](?:hundred(?: and(?= (?:{_ANY})))?|{_ANY}))*\b")
+_SPELLED = re.compile(rf"\b(?:{_ANY})(?:[- ](?:hundred(?: and(?= (?:{_ANY})))?|{_ANY})){{0,4}}\b")
 _PARTS = {"half": Decimal("0.5"), "quarter": Decimal("0.25"), "third": Decimal("0.3333")}
-_SPELLED_FRACTION = re.compile(r"(?:(\d+)[- ]and[- ])?\b(a|\d)[- ](half|quarter|third)s?\b")
-_FRACTION = re.compile(r"(?<![\d/])(?:(\d+)[- ]+(?:and )?)?([13])/([248])(?![\d/])")
-_RESTATED = re.compile(r"[\d.]+ ?(%|days?)? ?[(\[] ?(\d*\.?\d+) ?(%|days?)? ?[)\]](?: ?(%))?")
+_SPELLED_FRACTION = re.compile(r"(?:\b(\d{1,3})[- ]and[- ])?\b(a|\d)[- ](half|quarter|third)s?\b")
+_FRACTION = re.compile(r"(?<![\d/])(?:(\d{1,3})[- ]{1,3}(?:and )?)?([13])/([248])(?![\d/])")
+_RESTATED = re.compile(
+    r"(?<![\d.])[\d.]+ ?(%|days?)? ?[(\[] ?(\d{0,6}\.?\d{1,6}) ?(%|days?)? ?[)\]](?: ?(%))?"
+)
+_LONGER_SPAN = re.compile(r"within (\d\d?) (?:calendar )?(week|month)s?\b")
+_DAYS_IN = {"week": 7, "month": 30}
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
     text: str  # as written, but for white space
-    plain: str  # in lower case, with each number once and in digits
+    plain: str  # after its heading, in lower case, with each number once and in digits
 
     def says(self, pattern: str) -> bool:
         return re.search(pattern, self.plain) is not None
@@ -52,11 +58,18 @@ def sentences_of(text: str) -> list[Sentence]:
                 pieces.append(piece)
         for piece in pieces:
             found += _clauses(piece)
-    return [Sentence(sentence, in_digits(sentence)) for sentence in found]
+    return [
+        Sentence(
+            sentence, in_digits(f"{above} {sentence}" if _HEADING.fullmatch(above) else sentence)
+        )
+        for above, sentence in pairwise(["", *found])
+    ]
 
 
 def without_page_marks(text: str) -> str:
-    return _PAGE_MARK.sub("", text)
+    """And with no run of white space longer than an empty line."""
+    lines = "\n".join(" ".join(line.split()) for line in text.splitlines())
+    return re.sub(r"\n{3,}", "\n\n", _PAGE_MARK.sub("", lines))
 
 
 def _clauses(sentence: str) -> list[str]:
@@ -84,7 +97,8 @@ def in_digits(text: str) -> str:
     text = _SPELLED_FRACTION.sub(_spelled_fraction, text)
     text = _FRACTION.sub(lambda f: str(int(f[1] or 0) + Decimal(f[2]) / int(f[3])), text)
     text = re.sub(r"\b0\.5 of 1%", "0.5%", text)
-    return _RESTATED.sub(_restated, text)
+    text = _RESTATED.sub(_restated, text)
+    return _LONGER_SPAN.sub(lambda f: f"within {int(f[1]) * _DAYS_IN[f[2]]} days", text)
 
 
 def _spelled_number(found: re.Match[str]) -> str:

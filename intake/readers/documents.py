@@ -99,6 +99,7 @@ def _read_either(
     is_titled_contract = is_contract and _is_headed_as_a_contract(layout)
     is_invoice = _is_invoice(layout) or (title not in ("", "other") and not is_contract)
     if is_invoice and not is_titled_contract:
+        _refuse_a_batch(layout)
         printed = preflight.keep("invoice", read_invoice(layout, model=preflight.find_model()))
         invoice = interpret(printed, layout, options)
         invoice.notes.extend(preflight.notes)
@@ -109,6 +110,15 @@ def _read_either(
         "it is a PDF, but neither an invoice nor a contract. "
         "If it is a report, export it as CSV or Excel."
     )
+
+
+def _refuse_a_batch(layout: str) -> None:
+    """Read as one, it would give one invoice's number with another's total."""
+    pages = [page for page in layout.split("\f") if invoice_rules.title_of(page)]
+    numbers = {invoice_rules.read_by_rules(page).number for page in pages if _is_invoice(page)}
+    if len(numbers - {""}) > 1:
+        listed = ", ".join(sorted(numbers - {""})[:3])
+        raise UnreadableFile(f"it holds several invoices ({listed}). Save each as its own PDF.")
 
 
 def _is_headed_as_a_contract(layout: str) -> bool:

@@ -21,7 +21,7 @@ _PDFIUM = threading.Lock()  # it is not safe for threads
 class Pdf:
     pages: int
     text: str  # in reading order
-    layout: str  # as on the page, with two spaces or more between columns
+    layout: str  # as on the page, with two spaces or more between columns; form feeds between pages
     xml_files: list[bytes]
 
 
@@ -66,7 +66,7 @@ def _read(document: Any) -> Pdf:
     files = [bytes(a.get_data()) for a in attachments if a.get_name().lower().endswith(".xml")]
     # PDFium marks a word that was broken at a line's end with U+FFFE.
     text = "\n".join(texts).replace("\r\n", "\n").replace("\ufffe", "").replace("\0", "")
-    return Pdf(count, text, "\n".join(layouts), [f for f in files if len(f) <= MAX_XML_BYTES])
+    return Pdf(count, text, "\f".join(layouts), [f for f in files if len(f) <= MAX_XML_BYTES])
 
 
 def _runs(characters: Any) -> list[_Run]:

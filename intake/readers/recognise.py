@@ -1,7 +1,7 @@
 """The one way in to the readers: tells what a file is, and reads it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,6 +100,13 @@ def _read(data: bytes, options: ReadOptions, preflight: Preflight) -> Reading:
         check_document_size(data)
         return read_e_invoice(data)
     if is_prose(start) and looks_like_a_contract(start):
+        # A ragged export can speak of contracts, terms and deposits too.
+        with suppress(UnreadableFile):
+            table = _read_sheets(data, options)
+            if len(table.items if isinstance(table, Receivables) else table.rows) > len(
+                table.problems
+            ):
+                return table
         return read_contract_text(decode(data), options, preflight)
     return _read_sheets(data, options)
 

@@ -9,7 +9,7 @@ from intake.readers.values import UnreadableFile
 _START = 200_000
 # Not any tag: filings in plain text mark their pages with <PAGE>.
 _MARKUP = re.compile(
-    r'(?i)\s*(<[?!]|<(html|table|head|body|meta|div|style)\b|<[^>]*xmlns|\[?\s*\{\s*")'
+    r'(?i)(<[?!]|<(html|table|head|body|meta|div|style)\b|<[^>]*xmlns|\[?\s*\{\s*")'
 )
 _HEADER = re.compile(r"([A-Za-z][\w-]*):")
 _MAIL_HEADERS = frozenset(
@@ -37,7 +37,7 @@ def is_email(start: str) -> bool:
 
 
 def is_prose(start: str) -> bool:
-    return not _MARKUP.match(start) and not _is_delimited(start)
+    return not _MARKUP.match(start.lstrip()) and not _is_delimited(start)
 
 
 def _is_delimited(start: str) -> bool:
@@ -45,6 +45,6 @@ def _is_delimited(start: str) -> bool:
     lines = [re.sub(r'"[^"]*"', "", line) for line in start.splitlines()[:200] if line.strip()]
     for separator in ",;\t|" if len(lines) > 1 else "":
         ((count, times),) = Counter(line.count(separator) for line in lines).most_common(1)
-        if count and times > len(lines) * 0.6:
+        if count > 1 and times > len(lines) * 0.6:
             return True
     return False

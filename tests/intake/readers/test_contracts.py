@@ -54,6 +54,8 @@ def test_a_contract_gives_its_terms_parties_and_passages(content):
         ("These terms are subject to Scots law.", "Scotland"),
         ("Governing law: Commonwealth of Massachusetts", "Massachusetts"),
         ("Governing Law: TX", "Texas"),
+        ("Governing Law. The laws of the State of Michigan.", "Michigan"),
+        ("Georgia law, in all respects, controls this Agreement.", "Georgia"),
         ("The laws of the United States and of the State of Ohio govern it.", "Ohio"),
         ("It is governed by the laws in force in New South Wales, Australia.", "New South Wales"),
         (
@@ -90,6 +92,7 @@ def test_governing_law(clause, place):
         ("Fees are payable no later than sixty (60) calendar days following receipt.", "60"),
         ("The balance is due within 10 days of completion.", "10"),
         ("Payment is due within 7 days.", "7"),
+        ("Invoices are payable within two weeks.", "14"),
         ("We shall invoice within 5 days of month end, and Oak shall pay within 20 days of the "
          "invoice.", "20"),
         ("Oak must dispute an invoice within 10 days. Invoices are due in 30 days.", "30"),
@@ -118,6 +121,8 @@ def test_payment_days(clause, days):
          "highest lawful rate.", "12% a year"),
         ("A monthly finance charge of 2 percent applies to unpaid balances.", "2% a month"),
         ("A one-time late fee of 5% is added to any overdue invoice.", "5% once"),
+        ("Late Payment. Interest of 1.5% per month applies.", "1.5% a month"),
+        ("Late sums bear interest at the lesser of 1% a month or prime plus 5%.", "1% a month"),
         ("Overdue invoices accrue 1% a month.", "1% a month"),
         ("If you pay late, we will add 1.25% per month.", "1.25% a month"),
         ("Late payments will incur a $35 fee.", "35.00 USD once"),
@@ -221,3 +226,4 @@ def test_parties(opening, parties):
 def test_a_table_that_mentions_a_contract_is_still_a_table():
     note = "This agreement between the parties shall be governed by Net 30"
     assert books(f"Customer,Invoice,Due,Balance,Note\nElm,1,2026-02-14,3,{note}\n").items
+    assert books(f"Open Invoices\nElm\nAll dates\nCustomer,Balance,Note\nElm,3,{note}\n").items

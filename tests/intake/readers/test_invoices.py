@@ -189,6 +189,7 @@ def test_an_overpaid_invoice_has_nothing_outstanding():
             pdf("INVOICE\nNo. 7\nThank you very much for your continued custom this year"),
             "no total",
         ),
+        (pdf("Invoice 7\nTotal|$5.00", "Invoice 8\nTotal|$9.00"), "several invoices"),
         (ubl()[:-30], "damaged"),
         (ubl(total="NaN"), "not an amount"),
         (ubl().replace(b"2026-02-01", b"2026-02-31"), "not a date"),
