@@ -37,7 +37,7 @@ class Encoder:
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MOST_TOKENS)
         self._tokenizer = tokenizer.compile()
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def encode(self, texts: Sequence[str], *, layers: int | None = None) -> Vectors:
         """One vector of length 1 for each text. Only its first 128 tokens count."""
         tokens = [self._tokenizer.encode(text).ids for text in texts]
         vectors = np.zeros((len(texts), self._config["hidden_size"]), np.float32)
@@ -47,10 +47,10 @@ class Encoder:
             ids = np.full((len(batch), len(tokens[batch[-1]])), -1)
             for row, n in enumerate(batch):
                 ids[row, : len(tokens[n])] = tokens[n]
-            vectors[batch] = self._encode_batch(ids)
+            vectors[batch] = self._encode_batch(ids, layers or self._config["num_hidden_layers"])
         return vectors
 
-    def _encode_batch(self, ids: NDArray[np.int_]) -> Vectors:
+    def _encode_batch(self, ids: NDArray[np.int_], layers: int) -> Vectors:
         weights, is_token = self._weights, (ids >= 0).astype(np.float32)
         states = (
             weights["embeddings.word_embeddings.weight"][np.maximum(ids, 0)]
@@ -58,7 +58,7 @@ class Encoder:
             + weights["embeddings.token_type_embeddings.weight"][0]
         )
         states = self._normalise(states, "embeddings")
-        for number in range(self._config["num_hidden_layers"]):
+        for number in range(layers):
             layer = f"encoder.layer.{number}"
             attended = self._attend(states, is_token, f"{layer}.attention.self")
             states = self._add(states, attended, f"{layer}.attention.output")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from copy import copy
 from itertools import combinations_with_replacement, pairwise
 from zlib import crc32
 
@@ -68,6 +67,4 @@ def clauses_of(sentence: str) -> list[str]:
 
 def vectors_of(texts: Sequence[str], encoder: Encoder) -> Vectors:
     """Stops short of the encoder's last layers, which keep the topic and lose the tone."""
-    shallow = copy(encoder)
-    shallow._config = {**encoder._config, "num_hidden_layers": _LAYERS}
-    return shallow.encode(texts)
+    return encoder.encode(texts, layers=_LAYERS)

@@ -31,7 +31,7 @@ def review_draft(
     review = _as_review(asked.value, wording)
     if is_blocked and review.outcome != "block":
         # The overruled call still cost tokens, and is owed its ledger row.
-        return local.after(asked.call)
+        return local.after(asked.call.failing("It passed a draft that the local engine blocks."))
     return Answer(review, asked.call)
 
 

@@ -64,6 +64,7 @@ def test_workers_running_at_once_draft_and_send_each_message_once(world, live_by
         == len(live_by_smtp.messages)
         == 12
     )
+    assert (len(world.ledger("delivery.sent")), world.worklist()) == (12, [])
     assert world.run("verify")["ok"]
 
 
