@@ -128,6 +128,25 @@ class History:
 
 
 @dataclass(frozen=True, slots=True)
+class BankCredit:
+    row: int  # in a file that is no table, the entry's place in it
+    date: date
+    amount: Money
+    payer: str = ""
+    reference: str = ""
+    account: str = ""  # the merchant's own, where the statement names it
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    credits: list[BankCredit]
+    problems: list[Problem]
+    notes: list[str]
+    columns: dict[str, str]
+    headers_key: str
+
+
+@dataclass(frozen=True, slots=True)
 class ContractFile:
     reading: ContractReading
     dated: date | None
