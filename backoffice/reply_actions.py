@@ -120,8 +120,8 @@ class AnswerForm(ActionForm[Reply]):
     page = "reply_form"
 
     subject = forms.CharField()
-    opening = forms.CharField(label="Message", widget=forms.Textarea({"rows": 10}))
-    closing = forms.CharField(required=False, widget=forms.Textarea({"rows": 3}))
+    opening = forms.CharField(label="Message", widget=forms.Textarea({"rows": 8}))
+    closing = forms.CharField(required=False, widget=forms.Textarea({"rows": 5}))
 
     def prepare(self) -> None:
         reply, now = self.target, current_visit().now

@@ -17,8 +17,8 @@ from backoffice.reply_list import state_of
 from backoffice.thread import thread_with
 from backoffice.visit import current_visit
 from cases.models import Hold, WorkItem, WorkKind
-from compliance.money import Money
-from compliance.vocabulary import HoldKind, MessageKind
+from compliance.money import BadAmount, Money
+from compliance.vocabulary import FREEZING_HOLDS, HoldKind, MessageKind
 from ledger.models import Decision
 from outreach.mail.choice import mail_is_set_up
 from outreach.mail.reading import EmailType
@@ -43,6 +43,10 @@ def reply_page(request: HttpRequest, reply: Reply) -> HttpResponse:
     is_urgent = any(item.kind == WorkKind.URGENT for item in items)
     # A corrected reading's holds are kept under this other name.
     placed = Hold.objects.filter(source__in=[reply.source, f"undone {reply.source}"])
+    past_pause = Q(kind=HoldKind.REPLY, lifted_at__isnull=False)
+    freezes = Hold.objects.filter(
+        customer=reply.customer_id, kind__in=FREEZING_HOLDS, lifted_at=None
+    )
     answers = reply.answers.exclude(status__in=[DraftStatus.REVISED, DraftStatus.STALE])
     context = {
         "title": str(reply),
@@ -52,7 +56,8 @@ def reply_page(request: HttpRequest, reply: Reply) -> HttpResponse:
         "asks": [item.summary.removeprefix(f"{reply}: ") for item in items],
         "found_by": _FOUND_BY.get(reply.found_by, ""),
         "is_readable": reply.customer_id and reply.type in (EmailType.REPLY, EmailType.AUTO_REPLY),
-        "holds": hold_lines(placed),
+        "is_frozen": freezes.exists(),
+        "holds": hold_lines(placed.exclude(past_pause)),
         "answers": [(draft, name_of(draft)) for draft in answers.order_by("pk")],
         "thread": thread_with(reply.customer_id) if reply.customer_id else [],
     }
@@ -65,8 +70,7 @@ def _about_the_reading(reply: Reply, reading: Reading) -> dict[str, Any]:
     rows = Decision.objects.filter(customer_id=reply.customer_id, facts__reply=reply.pk)
     # A person's correction stands even where the reader answered after it.
     row = rows.filter(action="reply.corrected").last() or rows.filter(action="reply.read").last()
-    currency = reply.case.currency if reply.case else reply.merchant.currency
-    amount = Money.rounded(reading.amount, currency) if reading.amount else None
+    amount = _amount_in(reply, reading)
     is_about_payment = reading.intent == Intent.ALREADY_PAID
     return {
         "reading": reading,
@@ -78,6 +82,14 @@ def _about_the_reading(reply: Reply, reading: Reading) -> dict[str, Any]:
         "receipts": _likely_receipts(reply, amount) if is_about_payment else None,
         "welfare": _done_for_welfare(reply) if Signal.WELFARE in reading.signals else None,
     }
+
+
+def _amount_in(reply: Reply, reading: Reading) -> Money | None:
+    currency = reply.case.currency if reply.case else reply.merchant.currency
+    try:
+        return Money.rounded(reading.amount, currency) if reading.amount else None
+    except BadAmount:  # a customer can write any figure
+        return None
 
 
 def _likely_receipts(reply: Reply, amount: Money | None) -> list[Receipt]:

@@ -57,6 +57,19 @@ def test_the_coachs_objection_is_on_the_card_and_in_the_queue(approver, draft, o
     assert f"Coach: {said}" in approver.open("drafts")
 
 
+def test_a_reminder_that_offers_a_plan_says_so(world, approver):
+    world.import_books(Bill("INV-1001", "900.00", gross="1200.00", due=-40))
+    world.run("policy", "already_chased=true")
+    approver.post("customer-label", world.customer(), label="slow_payer", reason="Always late.")
+    world.tick()
+
+    page = approver.open("draft", world.draft())
+
+    assert "Firm reminder, with a plan offer" in page
+    assert "$300.00" in page
+    assert "with a plan offer" in approver.open("drafts")
+
+
 def test_a_failed_model_shows_on_the_card_in_the_ledger_and_in_settings(
     world, owner, coach_is_down, draft
 ):

@@ -45,6 +45,12 @@ def test_a_reply_is_shown_as_text_with_its_reading_holds_and_thread(world, appro
     assert approver.open("case", world.stored_case()).offers("reply", reply)
 
 
+def test_a_reply_that_names_an_absurd_amount_still_has_a_page(world, approver):
+    reply = read_as(world, arrives(world, "You owe us!"), "dispute", amount="9" * 24)
+
+    assert f"Amount {'9' * 24}" in approver.open("reply", reply)
+
+
 def test_urgent_replies_come_first_and_are_on_home_until_dealt_with(world, approver):
     urgent = read_as(world, arrives(world, "Ask my lawyer."), "other", signals=["attorney"])
     read_as(world, arrives(world, "Which order?"), "question")
@@ -57,6 +63,7 @@ def test_urgent_replies_come_first_and_are_on_home_until_dealt_with(world, appro
     assert "1 urgent reply needs a person now" in home
     assert "2 replies for a person" in home
     assert home.offers("reply", urgent)
+    assert not approver.open("reply", urgent).offers("reply-answer", urgent)
 
     assert "still on hold for: attorney" in approver.post("reply-resolve", urgent)
     assert "urgent" not in approver.open("index")
@@ -105,6 +112,7 @@ def test_a_person_says_whose_an_unmatched_reply_is(world, approver):
     page = approver.post("reply-assign", reply, customer=world.customer().pk)
 
     assert "Found by A person" in page
+    assert not page.offers("reply-resolve", reply)  # it has yet to be read
     assert world.case()["holds"] == ["reply"]
     assert "is not a contact" in approver.open("reply-answer", reply)
 
@@ -199,6 +207,9 @@ def test_a_welfare_reply_says_what_was_done_and_its_note_heads_the_queue(
     assert "988" in card
     assert "Balance today" not in card
     assert "the crisis line" in approver.open("draft-revise", note)
+    bulk = {"_selected_action": note.pk, "confirmed": "1"}
+    assert "Not revised" in approver.post("drafts", action="revise", sentence="Please pay.", **bulk)
+    assert "Approved 1 draft" in approver.post("drafts", action="approve", **bulk)
 
 
 def test_with_no_mail_service_the_page_does_not_say_that_people_were_paged(world, approver):
