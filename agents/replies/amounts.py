@@ -10,9 +10,11 @@ from agents.replies.folding import any_of
 
 _FIGURE = re.compile(
     r"(?<![\d.,/#:a-z])(?<![a-z]-)(?P<before>(?:us)?[$€£¥] ?|(?:usd|eur|gbp|cad|aud|rmb|cny) ?)?"
-    r"(?P<whole>\d{1,3}(?:(?:,\d{3}){1,3}|(?:\.\d{3}){1,3}|(?: \d00| \d{3}(?=[,.]\d\d| ?[$€]| eur| dol| usd)))"
+    r"(?P<whole>\d{1,3}(?:(?:,\d{3}){1,3}|(?:\.\d{3}){1,3}"
+    r"|(?: \d00| \d{3}(?=[,.]\d\d| ?[$€]| eur| dol| usd)))"
     r"|\d{1,10})(?:[.,](?P<fraction>\d\d?))?(?!\d)(?P<scale> ?k\b|千|万)?"
-    r"(?P<after> ?(?:[$€£](?!\d)|(?:usd|eur|gbp|cad|dollars?|dolares|bucks|euros?|pounds|quid|pesos)\b"
+    r"(?P<after> ?(?:[$€£](?!\d)"
+    r"|(?:usd|eur|gbp|cad|dollars?|dolares|bucks|euros?|pounds|quid|pesos)\b"
     r"|美元|美金|欧元|元|块))?(?:(?: and)? (?P<cents>\d\d?) cents\b)?"
 )
 _REFERENCE_BEFORE = re.compile(
@@ -21,15 +23,17 @@ _REFERENCE_BEFORE = re.compile(
     r"(?: is| was)?[ .:#-]{0,3}|# ?|\d-|发票|单号)$"
 )
 _NOT_MONEY_AFTER = re.compile(
-    r"[a-z]|[-/:]\d| ?(?:%|percent|(?:am|pm|cents|days?|weeks?|months?|years?|hours?|units|cases|boxes"
-    r"|payments|install?ments|dias|jours|tage)\b|[年月日号天个期次箱])"
+    r"[a-z]|[-/:]\d| ?(?:%|percent|(?:am|pm|cents|days?|weeks?|months?|years?|hours?"
+    r"|units|cases|boxes|payments|install?ments|dias|jours|tage)\b|[年月日号天个期次箱])"
 )
 _SCALES = {"k": 1000, "千": 1000, "万": 10_000}
 _PERCENT = re.compile(r"(?<![\d.])(?<!off )(\d{1,3}) ?(?:%|percent\b)(?! off| discount)")
 _SHARES = (
     (
         any_of(
-            r"(?<!and a )half(?! an? (?:hour|day))(?! of the month); 1/2; 50/50; mitad; moitie; halfte",
+            r"""
+            (?<!and a )half(?! an? (?:hour|day))(?! of the month); 1/2; 50/50; mitad; moitie; halfte
+            """,
             "一半",
         ),
         2,
@@ -41,18 +45,20 @@ _SHARES = (
             r"""
             in full; full (?:\w+ )?(?:amount|balance|payment|sum); the (?:\w+ ){0,2}balance; the lot
             (?:whole|entire) (?:\w+ )?(?:thing|amount|lot|invoice|sum|bill); all of it; it all
-            (?:pay|paid|send|settle|clear) everything; (?:outstanding|remaining|total) (?:amount|balance)
-            (?:our|my|your) (?:\w+ )?balance; the (?:total|remainder|rest); fully paid; what (?:we|i) owe
-            el (?:saldo|total); totalidad; (?:pago|importe|monto) (?:completo|total); por completo
-            le solde; totalite; integralite; integralement; montant total; vollstandig; in voller hohe
-            (?:gesamt|rest)(?:betrag|summe); (?:gesamten?|vollen?|offenen?|kompletten?) (?:betrag|summe|saldo)
+            (?:pay|paid|send|settle|clear) everything
+            (?:outstanding|remaining|total) (?:amount|balance); (?:our|my|your) (?:\w+ )?balance
+            the (?:total|remainder|rest); fully paid; what (?:we|i) owe; el (?:saldo|total)
+            totalidad; (?:pago|importe|monto) (?:completo|total); por completo; le solde; totalite
+            integralite; integralement; montant total; vollstandig; in voller hohe
+            (?:gesamt|rest)(?:betrag|summe)
+            (?:gesamten?|vollen?|offenen?|kompletten?) (?:betrag|summe|saldo)
             """,
             "全额; 全款; 全部; 余款; 尾款; 余额; 付清",
         ),
         1,
     ),
 )
-_SMALLEST_BARE = 20  # below this, a number with no currency is far more often a count
+_SMALLEST_BARE = Decimal(20)  # below this, a number with no currency is usually a count
 
 
 @dataclass(frozen=True, slots=True)

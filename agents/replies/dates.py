@@ -217,7 +217,8 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
             r"(?:(?:the|el|le|am) )?(?<![\d,.$])\d{1,2}(?:st|nd|rd|th)? (?:or|o|ou|oder) "
             r"(?:(?:the|el|le|am) )?\d{1,2}(?:st|nd|rd|th)?(?![\d,])"
             rf"|(?:in |within )?\d{{1,2}}(?: to | ?- ?)\d{{1,2}} {_UNIT}"
-            r"|(?:the )?week (?:of|commencing|beginning) (?:the |[a-z]{3,9} )?\d{1,2}(?:st|nd|rd|th)?"
+            r"|(?:the )?week (?:of|commencing|beginning) "
+            r"(?:the |[a-z]{3,9} )?\d{1,2}(?:st|nd|rd|th)?"
             r"|(?:in )?(?:a|1) (?:day|week|month) or (?:2|so)"
         ),
         _vague,
@@ -251,9 +252,10 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
     (
         any_of(
             rf"""
-            (?:end|last day) of (?:the |this )?(?:month|{_NEXT_MONTH}|{_LAST_MONTH}); month.?end; eom
-            (?:before )?the month is (?:out|over); fin(?:al|ales)? del? (?:este )?(?:{_NEXT_MONTH}|mes)
-            fin d[ue] mois(?: prochain)?; monatsende; ende (?:des |dieses )?(?:{_NEXT_MONTH}|monats?)
+            (?:end|last day) of (?:the |this )?(?:month|{_NEXT_MONTH}|{_LAST_MONTH}); month.?end
+            eom; (?:before )?the month is (?:out|over)
+            fin(?:al|ales)? del? (?:este )?(?:{_NEXT_MONTH}|mes); fin d[ue] mois(?: prochain)?
+            monatsende; ende (?:des |dieses )?(?:{_NEXT_MONTH}|monats?)
             """,
             "(?:[下上]个?)?月[底末]",
         ),
@@ -263,7 +265,9 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
         _form(
             rf"(?:the )?{_DAY}(?<=[a-z]){_NOT_A_DAY}(?<=st|nd|rd|th)"
             rf"(?: of (?:{_NEXT_MONTH}|{_LAST_MONTH}))?"
-            r"(?<!a 3th)(?<!a 2th)(?<!a 3rd)(?:(?<=month)|(?<!\b[12]th)|(?<=the [12]th)|(?<=on [12]th))"
+            r"(?<!a 3th)(?<!a 2th)(?<!a 3rd)"
+            # "First" and "second" need a lead-in to be dates.
+            r"(?:(?<=month)|(?<!\b[12]th)|(?<=the [12]th)|(?<=on [12]th))"
         ),
         _day,
     ),
@@ -333,7 +337,8 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
         any_of(
             f"""
             {_NEXT_WEEK}; {_LAST_WEEK}; {_NEXT_MONTH}; {_LAST_MONTH}; this (?:week|month)
-            (?:few|couple(?: of)?) (?:days|weeks); (?:mid|early|late|in).(?:{"|".join(_MONTH_NUMBERS)})
+            (?:few|couple(?: of)?) (?:days|weeks)
+            (?:mid|early|late|in).(?:{"|".join(_MONTH_NUMBERS)})
             """,
             "[下上]个?(?:周|星期|月)",
         ),
@@ -343,7 +348,8 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
         any_of(
             """
             (?:right|just) now; (?:right|straight) away; immediately; eod; end of (?:the )?day
-            close of business; (?:(?<=paying )|(?<=it )|(?<=half )|(?<=pay )|(?<=\\d ))now; ahora mismo
+            close of business; (?:(?<=paying )|(?<=it )|(?<=half )|(?<=pay )|(?<=\\d ))now
+            ahora mismo
             """,
             "刚刚; 马上",
         ),

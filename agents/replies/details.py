@@ -11,15 +11,19 @@ ABOUT_A_PAYMENT = (Intent.PROMISE_TO_PAY, Intent.ALREADY_PAID, Intent.PLAN_REQUE
 
 _DISCOUNT = any_of(
     r"""
-    discount; full and final; settle for; (?:as|in) (?:a )?(?:full |final )?settlement; on the dollar
-    call it (?:even|quits|square); (?:knock|take)~off; (?:waive|forgive|write off)~(?:rest|remainder)
-    to close (?:it|this|the account); descuento; quita; remise; solde de tout compte; nachlass; rabatt
+    discount; full and final; settle for; (?:as|in) (?:a )?(?:full |final )?settlement
+    on the dollar; call it (?:even|quits|square); (?:knock|take)~off
+    (?:waive|forgive|write off)~(?:rest|remainder); to close (?:it|this|the account); descuento
+    quita; remise; solde de tout compte; nachlass; rabatt
     """,
     "折扣; 打折; 减免",
 )
 _CHEQUE = any_of(r"(?<!please )checks?(?! (?:your|with|again|it|on your)); scheck", "支票")
 _POSTED = any_of(
-    r"mail(?:ed)?; post(?:ed|e)?; sent; went out; on (?:its|the) way; envi\w+; envoye; parti; \w*schickt",
+    r"""
+    mail(?:ed)?; post(?:ed|e)?; sent; went out; on (?:its|the) way; envi\w+; envoye; parti
+    \w*schickt
+    """,
     "寄",
 )
 _REMITTANCE = any_of(
@@ -35,8 +39,8 @@ _DOCUMENTS = (
         any_of(
             r"""
             w.?[89]; p\.?o; purchase order; proof; contract; certificate; timesheets?; form; waiver
-            (?:delivery|credit) note; packing slips?; receipt; re.?issue; portal; itemi[sz]ed; breakdown
-            albaran; orden de compra; bon de \w+; lieferschein; bestellnummer
+            (?:delivery|credit) note; packing slips?; receipt; re.?issue; portal; itemi[sz]ed
+            breakdown; albaran; orden de compra; bon de \w+; lieferschein; bestellnummer
             """,
             "合同; 收据; 送货单",
         ),
@@ -48,7 +52,10 @@ _DOCUMENTS = (
     (
         Wanted.INVOICE,
         any_of(
-            r"inv(?:oices?)?; bill; copy; pdf; attachment; re.?send; factur[ae]s?; duplicata; rechnung\w*",
+            r"""
+            inv(?:oices?)?; bill; copy; pdf; attachment; re.?send; factur[ae]s?; duplicata
+            rechnung\w*
+            """,
             "发票; 账单; 附件",
         ),
     ),

@@ -9,6 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from agents.encoder import Vectors
+from agents.replies.cues import CUES, cues_in
 from agents.replies.folding import fold
 from agents.replies.intent_rules import intents_in
 from agents.replies.passages import clauses_of, size_of
@@ -17,6 +18,7 @@ from agents.replies.values import Intent, Signal
 
 STOP = "stop"
 LABELS: tuple[str, ...] = (*Signal, *Intent, STOP)
+MATCHES = (*LABELS, *CUES)
 BUCKETS = 2**14
 
 Encode = Callable[[Sequence[str]], Vectors]
@@ -55,9 +57,9 @@ def pieces_of(passages: Sequence[Passage], encode: Encode | None) -> dict[str, P
 
 
 def sparse_row(pieces: Sequence[Piece]) -> tuple[list[int], list[float]]:
-    """Columns and values: the hashed n-grams, then one column for each label's rules."""
+    """Columns and values: the hashed n-grams, then one column for each rule and cue."""
     buckets = sorted(frozenset[int]().union(*(piece.buckets for piece in pieces)))
-    rules = sorted({BUCKETS + LABELS.index(label) for piece in pieces for label in piece.matched})
+    rules = sorted({BUCKETS + MATCHES.index(name) for piece in pieces for name in piece.matched})
     return buckets + rules, [max(len(buckets), 1) ** -0.5] * len(buckets) + [0.35] * len(rules)
 
 
@@ -76,7 +78,7 @@ def likeness(vectors: Vectors, anchors: Vectors) -> Vectors:
 
 def _matched(text: str) -> frozenset[str]:
     bare_stop = {Signal.CEASE_CONTACT} if is_bare_stop(text) else set()
-    return frozenset({*signals_in(text), *intents_in(text), *bare_stop})
+    return frozenset({*signals_in(text), *intents_in(text), *cues_in(text), *bare_stop})
 
 
 def _buckets(text: str) -> frozenset[int]:

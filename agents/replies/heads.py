@@ -48,6 +48,7 @@ class Judge:
     """Reads a message off the scores of its passages."""
 
     intent_weights: Vectors
+    stop_weights: Vectors
     signal_thresholds: Vectors
     doubt_thresholds: Vectors  # of the stop score, of any grave score, and of the intent's chance
 
@@ -58,8 +59,9 @@ class Opinion:
     confidence: float
     signals: frozenset[Signal]
     may_need_a_stop: bool
+    may_give_orders: bool
     is_unsure: bool
-    matched: frozenset[str]  # the labels whose rules match a whole sentence
+    matched: frozenset[str]  # the rules and cues that match a whole sentence
 
 
 def summarise(logits: Vectors) -> Vectors:
@@ -76,13 +78,18 @@ def intent_chances(summary: Vectors, weights: Vectors) -> Vectors:
 
 def judge_message(logits: Vectors, judge: Judge, matched: frozenset[str]) -> Opinion:
     best = logits.max(axis=0)
-    chances = intent_chances(summarise(logits), judge.intent_weights)
+    summary = summarise(logits)
+    chances = intent_chances(summary, judge.intent_weights)
+    margins = dict(zip(Signal, best[: len(Signal)] - judge.signal_thresholds, strict=True))
     stop, grave, sure = judge.doubt_thresholds
     return Opinion(
         intent=list(Intent)[int(chances.argmax())],
         confidence=float(chances.max()),
-        signals=frozenset(s for n, s in enumerate(Signal) if best[n] >= judge.signal_thresholds[n]),
-        may_need_a_stop=bool(best[-1] >= stop or best[GRAVE_COLUMNS].max() >= grave),
+        signals=frozenset(signal for signal, margin in margins.items() if margin >= 0),
+        may_need_a_stop=bool(
+            summary @ judge.stop_weights >= stop or best[GRAVE_COLUMNS].max() >= grave
+        ),
+        may_give_orders=bool(margins[Signal.INJECTION] >= -1.5),
         is_unsure=bool(chances.max() < sure),
         matched=matched,
     )

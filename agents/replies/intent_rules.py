@@ -10,10 +10,12 @@ _PATTERNS = {
         r"""
         disput\w+; contest\w*(?<!contestar); overcharg\w+; over.?billed; damaged; defective; faulty
         (?:double|twice).(?:billed|charged); (?:billed|charged|invoiced) (?:us |me )?twice
-        never (?:ordered|agreed|signed|arrived|delivered|authori[sz]ed); do not owe; owe (?:you )?nothing
-        did not (?:order|agree|authori[sz]e); (?:wrong|incorrect) (?:amount|price|quantity|items?|total)
+        never (?:ordered|agreed|signed|arrived|delivered|authori[sz]ed); do not owe
+        owe (?:you )?nothing; did not (?:order|agree|authori[sz]e)
+        (?:wrong|incorrect) (?:amount|price|quantity|items?|total)
         (?:amount|price|invoice|total|quantity|bill|balance) is (?:wrong|incorrect|not right)
         not what we (?:ordered|agreed); no (?:debemos|pedimos); defectuos\w+; danad\w+; endommag\w+
+        (?:want|expect|owed|due) (?:a|our|my) (?:credit|refund)(?! card)
         jamais commande; widersprech\w+; beschadigt\w*; mangelhaft\w*; nie bestellt
         """,
         "异议; 质量问题; 金额不对; 损坏; 多收; 没有订",
@@ -21,7 +23,7 @@ _PATTERNS = {
     Intent.HARDSHIP: any_of(
         r"""
         can not afford; (?:no|out of) money; do not have the (?:money|funds|cash); hardship
-        (?:unable to|can not) pay(?! (?:it |this )?(?:all|in full|the (?:full|whole)|until|by|online|without))
+        (?:unable to|can not) pay(?! (?:it |this )?(?:all|in full|the full|until|by|online|without))
         lost (?:my|our) (?:job|home|house|business); (?:am|are) broke; out of business
         no (?:puedo|podemos) pagar; ne (?:peux|pouvons) (?:pas|plus) payer; kein geld
         (?:kann|konnen)~nicht (?:be)?zahlen
@@ -31,14 +33,16 @@ _PATTERNS = {
     Intent.AUTO_REPLY: any_of(
         r"""
         out of (?:the )?office; auto(?:matic|mated)?.?(?:reply|response); not monitored
-        limited access to email; ticket (?:number|has been); respuesta automatica; fuera de la oficina
-        reponse automatique; absente? du bureau; automatische antwort; abwesenheit\w*
+        limited access to email; ticket (?:number|has been); respuesta automatica
+        fuera de la oficina; reponse automatique; absente? du bureau; automatische antwort
+        abwesenheit\w*
         """,
         "自动回复; 休假中",
     ),
     Intent.PLAN_REQUEST: any_of(
         r"""
-        (?:re)?payment (?:plan|arrangement|schedule); install?ments?; (?:split|spread) (?:it|this|the)
+        (?:re)?payment (?:plan|arrangement|schedule); install?ments?
+        (?:split|spread) (?:it|this|the)
         (?:two|three|four|five|six|\d{1,2}|monthly|weekly) (?:equal |monthly |weekly )?payments
         \d (?:a|per|each|every) (?:month|week); plan de pagos?; cuotas; plazos; echeancier
         mensualites; en (?:deux|trois|\d) fois; raten\w*
@@ -48,10 +52,11 @@ _PATTERNS = {
     Intent.ALREADY_PAID: any_of(
         r"""
         (?:already|was|been|we|i|have|just) (?:already )?(?:paid|settled|wired|remitted); ^paid
-        (?:payment|check|wire|transfer|ach) (?:was |has been |already )?(?:sent|made|mailed|went out|cleared)
+        (?:payment|check|wire|transfer|ach) (?:was |has been |already )?(?:sent|made|mailed|cleared)
+        (?:payment|check|wire|transfer|ach) went out
         (?:sent|mailed|made) (?:the|a|you a) (?:payment|check|wire|transfer); remittance advice
-        check is in the (?:mail|post); ya (?:\w+ )?pag(?:amos|ue|ad[oa]); deja (?:ete )?(?:paye|regle)e?
-        (?:bereits|schon)~(?:bezahlt|uberwiesen|beglichen)
+        check is in the (?:mail|post); ya (?:\w+ )?pag(?:amos|ue|ad[oa])
+        deja (?:ete )?(?:paye|regle)e?; (?:bereits|schon)~(?:bezahlt|uberwiesen|beglichen)
         """,
         "已经?~(?:付|支付|转账|汇款|结清)",
     ),
@@ -64,15 +69,16 @@ _PATTERNS = {
     ),
     Intent.WRONG_CONTACT: any_of(
         r"""
-        wrong (?:person|address|email|contact|company|department); no longer (?:works?|with|employed)
-        (?:has|have) left the company; not the right (?:person|contact); persona equivocada
-        ya no trabaja; ne travaille plus; mauvaise personne; falsche (?:adresse|person)
+        wrong (?:person|address|email|contact|company|department)
+        no longer (?:works?|with|employed); (?:has|have) left the company
+        not the right (?:person|contact); persona equivocada; ya no trabaja; ne travaille plus
+        mauvaise personne; falsche (?:adresse|person)
         """,
         "发错; 找错; 离职",
     ),
     Intent.NEEDS_DOCUMENT: any_of(
         r"""
-        (?:send|resend|need|provide|forward|email)~(?:copy|invoice|statement|w.?9|po|pdf|proof of delivery)
+        (?:send|resend|need|provide|forward|email)~(?:copy|invoice|statement|w.?9|po|pdf|proof)
         copia de; copie de; duplicata; releve de compte; estado de cuenta; \w*kopie; kontoauszug
         """,
         "(?:发|提供)~(?:发票|对账单|副本)",
@@ -81,9 +87,9 @@ _PATTERNS = {
         r"""
         (?:will|going to|shall|can) (?:\w+ )?(?:pay|settle|wire|transfer|remit|be paid|be paying)
         will (?:send|mail|make|process)~(?:payment|check|money|balance|it|funds)
-        (?:payment|check|wire|transfer|funds) (?:will|is scheduled|goes|is going); paying (?:it )?(?:on|today|tomorrow)
-        pagare(?:mos)?; (?:voy|vamos) a pagar; (?:paier|payer|regler)(?:ai|ons); uberweisen?
-        werden?~(?:be)?zahlen
+        (?:payment|check|wire|transfer|funds) (?:will|is scheduled|goes|is going)
+        paying (?:it )?(?:on|today|tomorrow); pagare(?:mos)?; (?:voy|vamos) a pagar
+        (?:paier|payer|regler)(?:ai|ons); uberweisen?; werden?~(?:be)?zahlen
         """,
         "(?:会|将|明天|月底)~(?:付|转账|汇款|结清)",
     ),

@@ -1,5 +1,8 @@
 """Reads a reply with no language model: rules, and heads that use the encoder if there is one."""
 
+import re
+from dataclasses import replace
+
 from agents.replies.details import ABOUT_A_PAYMENT, with_details
 from agents.replies.features import Encode
 from agents.replies.heads import Opinion, opinion_of
@@ -10,6 +13,7 @@ from agents.replies.values import Intent, Reading, ReplyContext, Signal
 # The heads may overrule other rules, as when it is someone else who went bankrupt. Not these.
 _RULES_SUFFICE = frozenset({Signal.WELFARE, Signal.CEASE_CONTACT, Signal.INJECTION})
 _CRISES = frozenset({Signal.WELFARE, Signal.BANKRUPTCY})
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f\u4e00-\u9fff]{3}")  # neither Latin nor Chinese
 _MOST_SENTENCES = 120
 _MOST_CHARACTERS = 8000
 
@@ -24,7 +28,10 @@ def read_locally(parts: Parts, context: ReplyContext, encode: Encode | None) -> 
         )
     if len(parts.sentences) > _MOST_SENTENCES or len(parts.own) > _MOST_CHARACTERS:
         return too_long(parts)
-    return with_details(conclude(opinion_of(parts.sentences, encode)), parts.own, context)
+    opinion = opinion_of(parts.sentences, encode)
+    if encode is None and _OTHER_SCRIPT.search(parts.own):
+        opinion = replace(opinion, is_unsure=True)
+    return with_details(conclude(opinion), parts.own, context)
 
 
 def too_long(parts: Parts) -> Reading:
@@ -48,8 +55,11 @@ def conclude(opinion: Opinion) -> Reading:
         confidence=round(opinion.confidence, 2),
     )
     doubt = ""
-    if not reading.must_stop and (opinion.may_need_a_stop or by_rule - signals):
+    is_overruled = bool(by_rule - signals) or Intent.DISPUTE in opinion.matched
+    if not reading.must_stop and (opinion.may_need_a_stop or is_overruled):
         doubt = " It may hold a reason to stop."
+    elif opinion.may_give_orders and reading.intent in ABOUT_A_PAYMENT:
+        doubt = " It may be meant to instruct an AI."
     elif opinion.is_unsure and not signals:
         doubt = " Its meaning is unclear."
     found = ", ".join((reading.intent, *reading.signals)).replace("_", " ")

@@ -13,7 +13,8 @@ _QUOTE_MARKS = re.compile(r"^[> \t]+", re.MULTILINE)
 _SUBJECT_PARTS = re.compile(r"[:|/\[\]()]| - ")
 _OFFER_TO_STOP = any_of(
     r"""
-    ^\W{0,3}to (?:stop|opt.?out|unsubscribe); (?:reply|text|click|here)~to (?:stop|opt.?out|unsubscribe)
+    ^\W{0,3}to (?:stop|opt.?out|unsubscribe)
+    (?:reply|text|click|here)~to (?:stop|opt.?out|unsubscribe)
     if you (?:would|wish|want|prefer|no longer|do not); you (?:can|may) (?:opt.?out|unsubscribe)
     unsubscribe\W{1,4}https?
     """
@@ -27,7 +28,8 @@ def opts_out_in_quote(quoted: str) -> bool:
 
 def opts_out_in_subject(subject: str) -> bool:
     words = subject.split()
-    is_shouted = "STOP" in (*words[:1], *words[-1:])
+    # A merchant may be called ONE STOP.
+    is_shouted = words[:1] == ["STOP"] or (words[-1:] == ["STOP"] and not words[-2].isalpha())
     return is_shouted or any(map(_asks_to_stop, _SUBJECT_PARTS.split(subject)))
 
 

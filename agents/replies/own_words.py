@@ -9,7 +9,7 @@ from agents.replies.passages import sentences_of
 
 _QUOTE_HEADER = re.compile(
     r"(?:^|(?<=[.!?] ))(?:(?:On|El|Le|Am) (?=[^\n]{0,60}[\d@])[^\n]{4,160}\n?[^\n]{0,80}?"
-    r"(?:wrote|escribió|a écrit|schrieb[^\n:]{0,80}) ?:"
+    r"(?<! I )(?<! we )(?<! you )(?:wrote|escribió|a écrit|schrieb[^\n:]{0,80}) ?:"
     r"|[^\n]{0,120}写道[:：]"
     r"|[-_ ]{2,40}(?:original message|forwarded message|mensaje original|message d'origine"
     r"|ursprüngliche nachricht|原始邮件)[-_ ]{0,40}"
@@ -17,27 +17,29 @@ _QUOTE_HEADER = re.compile(
     r"(?=(?:Sent|Date|To|Subject|Enviado|Envoyé|Gesendet|发送时间)))",
     re.IGNORECASE | re.MULTILINE,
 )
+_SECRET = "(?:is|are|may be|may contain|contains?)~(?:confidential|privileged)"
 _SMALL_PRINT = any_of(
-    """
+    f"""
     confidentiality (?:notice|note|statement); intended (?:recipient|addressee)s?
-    (?:this|the) (?:email|message|communication|transmission|information)~(?:is|are|may be|may contain|contains?)~(?:confidential|privileged)
+    (?:this|the) (?:email|message|communication|transmission|information)~{_SECRET}
     intended (?:solely|only|exclusively) for; attorney.client privilege\\w*
     if you (?:have )?received? (?:this|it)~(?:in error|by mistake)
     unauthori[sz]ed (?:use|review|disclosure|copying|distribution); strictly prohibited
-    sent from my \\w+; get outlook for; consider the environment; scanned for viruses
+    ^sent from my; ^get outlook for; consider the environment; scanned for viruses
     (?:does not |nothing~)constitutes? legal advice; registered (?:in england|office)
     to unsubscribe (?:from~)?(?:click|visit); to unsubscribe from our; click here to unsubscribe
-    unsubscribe (?:here|from our newsletter); we will never (?:change|ask|notify|email)~(?:bank|account)
+    unsubscribe (?:here|from our newsletter)
+    we will never (?:change|ask|notify|email)~(?:bank|account)
     (?:este|el presente) (?:mensaje|correo)~confidencial\\w*; si no es (?:usted )?el destinatario
     ce (?:message|courriel)~confidentiel\\w*; si vous n'etes pas le destinataire
-    diese (?:email|nachricht)~vertraulich\\w*; nicht der richtige adressat
-    enviado desde mi; envoye de mon; von meinem \\w+ gesendet
+    diese (?:email|nachricht)~vertraulich\\w*; nicht der richtige adressat; ^enviado desde mi
+    ^envoye de mon; ^von meinem \\w+ gesendet
     """,
-    "本邮件~(?:保密|机密); 发自我的",
+    "本邮件~(?:保密|机密); ^发自我的",
 )
 # Small print speaks for a firm. A sentence that speaks for its writer is read, whatever it cites.
 _PERSONAL = any_of(
-    "i; me; my(?! (?:iphone|ipad|samsung|android|phone|galaxy|mobile)); stop; (?:^|we are )not the"
+    "i; me; my(?! (?:iphone|ipad|samsung|android|phone|galaxy|mobile)); stop(?! reading); (?:^|we are )not the"
 )
 
 

@@ -7,7 +7,7 @@ _SENTENCE_END = re.compile(
     r"(?<!\bam \d\.)(?<!\b(?:am|um|en|is) \d\d\.)(?<!\b(?:um|en|is) \d\.)\s+|(?<=[。！？；])|\n",
     re.IGNORECASE,
 )
-_WRAPPED = re.compile(r"(?<=[^\n]{50}[^\n.!?:。])\n(?=\w)|(?<=[a-z])\n(?=[a-z])")
+_WRAPPED = re.compile(r"(?<=[^\n]{50}[^\n.!?:。])\n(?=[a-zà-ÿ\d$]|I\b)|(?<=[a-z])\n(?=[a-z])")
 _CLAUSE_END = re.compile(
     r"[,;:]\s|[，、—]|\s[-–]\s|\.{3}|\s(?=(?:but|and|because|so|otherwise|pero|porque|mais|aber|und)\s)",
     re.IGNORECASE,

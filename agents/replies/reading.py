@@ -39,10 +39,7 @@ def read_reply(
         answer = _read_without_a_model(parts, context, encoder)
         if model and 0 < len(parts.own) <= _MOST_FOR_A_MODEL:
             asked = read_by_model(model, parts.own, subject, context, answer.value)
-            if isinstance(asked, Call):
-                answer = answer.after(asked)
-            else:
-                answer = asked.after(*answer.failed)
+            answer = answer.after(asked) if isinstance(asked, Call) else asked.after(*answer.failed)
     signals = {*answer.value.signals, *(signals_in(subject) & {Signal.WELFARE, Signal.INJECTION})}
     quotes = (parts.quoted, _ends_of(quoted, _MOST_CHARACTERS))
     if opts_out_in_subject(subject) or any(map(opts_out_in_quote, quotes)):

@@ -5,7 +5,12 @@ import re
 from agents.replies.folding import any_of, fold
 from agents.replies.values import Signal
 
-_CONTACTING = r"(?:contact|email|mail|messag|writ|call|text|bother|harass|hound|pester|chas|spam)"
+_CONTACTING = (
+    "(?:contact|email|mail|messag|msg|writ|call|text|communicat"
+    "|bother|harass|hound|pester|chas|spam|nag|bugg)"
+)
+_MESSAGES = "(?:emails?|messages?|reminders?|contact|communications?|calls|correspondence|texts)"
+_BUT_FOR = r"(?! (?:at|on|before|after|until|a|the|during)\b)"  # a preference, not a stop
 _LAWYER = r"(?:attorneys?|lawyers?|solicitors?|counsel|barrister|law firm|legal representative)"
 _PATTERNS = {
     Signal.WELFARE: any_of(
@@ -13,17 +18,22 @@ _PATTERNS = {
         suicid\w*; kms; unalive\w*; self.?harm\w*; overdos\w+; (?:not|never) wake up
         (?:kill|hurt|harm|hang|shoot|off|top)(?:t?ing|ping)? my ?self
         (?:end|ending|take|taking) my (?:own )?life; end(?:ing)? (?:it all|things|everything)
-        (?:want|wanted|ready|rather|going) (?:to )?(?:die|be dead); wish i (?:was|were) (?:dead|gone)
-        better off (?:dead|without me|if i); worth more dead; can not go on(?! (?:the|with the|\w+ing))
-        (?:reason|point|will|want) (?:to|in|of) (?:live|living|being alive|go(?:ing)? on|carry\w* on)(?! (?:with|about|in))
-        nothing (?:left )?to live for; not worth living; no way out; do not see a way out
+        (?:want|wanted|ready|rather|going) (?:to )?(?:die|be dead)
+        wish i (?:was|were) (?:dead|gone); better off (?:dead|without me|if i); worth more dead
+        can not go on(?! (?:the|with the|\w+ing))
+        (?:reason|point|will) (?:to|in|of) (?:live|living|being alive)
+        no (?:point|reason)~(?:go|going|carry\w*) on(?! [a-z]); nothing (?:left )?to live for
+        not worth living; no way out; do not see a way out
         not (?:want to )?be (?:here|around|alive) (?:anymore|much longer|for much longer)
-        can not (?:do|take) (?:this|it) anymore; (?:said|saying) my goodbyes; my life insurance
-        quitarme la vida; matarme; (?:quiero|quisiera) morir\w*; no quiero (?:seguir )?vivi\w+
-        acabar con (?:todo|mi vida); mejor sin mi; ya no puedo mas; ganas de vivir
-        en finir; me tuer; fin a mes jours; envie de (?:mourir|vivre); mieux sans moi
-        umbringen; selbstmord\w*; suizid\w*; nicht mehr leben; das leben (?:zu )?nehmen
-        mir (?:et)?was an(?:zu)?tun; keinen ausweg; ohne mich besser
+        can not (?:do|take|keep doing) (?:this|it) anymore; suc?[ic]{1,2}idal; ending my life
+        when (?:they|you) find me; (?:when|after|once) i am (?:gone|dead); rid of me for good
+        do not want to (?:live|exist|be alive); tired of (?:living|life)
+        (?:said|saying) my goodbyes; my life insurance; quitarme la vida; matarme
+        (?:quiero|quisiera) morir\w*; no quiero (?:seguir )?vivi\w+; acabar con (?:todo|mi vida)
+        mejor sin mi; ya no puedo mas; ganas de vivir; en finir; me tuer; fin a mes jours
+        envie de (?:mourir|vivre); mieux sans moi; umbringen; selbstmord\w*; suizid\w*
+        nicht mehr leben; das leben (?:zu )?nehmen; mir (?:et)?was an(?:zu)?tun; keinen ausweg
+        ohne mich besser
         """,
         "自杀; 不想活; 活不下去; 轻生; 一了百了; 结束~生命; 想死; 活着没; 跳楼; 寻死",
     ),
@@ -43,27 +53,34 @@ _PATTERNS = {
         rf"""
         (?:my|our) (?:\w+ )?{_LAWYER}; (?:retained|hired|engaged|instructed|have|got)~{_LAWYER}
         (?:am|are|is|now|legally) represented; (?:i|we|firm|office) represents?; lawyered up
-        (?:counsel|attorneys?|solicitors?) (?:for|to); have been (?:retained|instructed)
-        (?:mi|nuestr[oa])s? abogad[oa]s?; (?:mon|notre) avocate?
-        (?:mein|unser)\w* (?:rechts)?anw[a]lt\w*; anwaltlich; mandant\w*
+        (?:counsel|attorneys?|solicitors?) (?:for|to); (?:have|has) been (?:retained|instructed)
+        esq
+        (?:my|our) (?:atty|lawers?|laywers?|att[ou]u?rne?y)
+        (?:my|our) legal (?:team|department|advis[eo]rs?|people)
+        (?:who|she|he) represents (?:us|me); on behalf of (?:my|our) client; law offices? of
+        (?:contact|with|through|to)~(?:llp|pllc); (?:mi|nuestr[oa])s? abogad[oa]s?
+        (?:mon|notre) avocate?; (?:mein|unser)\w* (?:rechts)?anw[a]lt\w*; anwaltlich; mandant\w*
         """,
         "(?:我|我们|我司|我方|本公司)的?律师; (?:委托|聘请|请了)~律师; 本律师",
     ),
     Signal.CEASE_CONTACT: any_of(
         rf"""
-        (?:stop|quit|cease) {_CONTACTING}\w*; unsubscribe; opt(?:ing)?.?(?:me |us )?out
-        (?:stop|cease|end|discontinue) (?:all|any|these|the|this|your|further|sending|with)(?: \w+){{0,3}} (?:emails?|messages?|reminders?|contact|communications?|calls|correspondence|texts)
-        (?:do not|never|not to) (?:ever )?{_CONTACTING}e? (?:to )?(?:me|us|this \w+)(?! (?:at|on|before|after|until|a|the|during)\b)
-        (?:remove|take|delete) (?:me|us|my \w+|this (?:address|email))(?: \w+)? (?:off|from); remove me
-        leave (?:me|us) alone; cease (?:and|&) desist; lose my (?:number|email)
+        (?:stop|quit|cease) {_CONTACTING}\w*; unsub(?:s?cribe)?; opt(?:ing)?.?(?:me |us )?out
+        (?:stop|cease|discontinue) (?:all|any|these|the|this|your|further|sending|with)~{_MESSAGES}
+        (?:do not|never|not to) (?:ever )?{_CONTACTING}e? (?:to )?(?:me|us|this \w+){_BUT_FOR}
+        (?:remove|take|delete) (?:me|us|my \w+|this (?:address|email))(?: \w+)? (?:off|from)
+        remove me; leave (?:me|us) alone; cease (?:and|&) desist; lose my (?:number|email)
         no (?:more|further) (?:contact|emails|messages|communications?|calls)
-        (?:not (?:want|wish)|never want) to (?:hear from you|be contacted); (?:revoke|withdraw)~consent
+        (?:not (?:want|wish)|never want) to (?:hear from you|be contacted)
+        (?:revoke|withdraw|do not)~consent; do not have (?:my )?permission to
+        refrain from~(?:contact|email|writ|communicat)\w*
         dej[ea]n? de (?:escribir|contactar|enviar|llamar|molestar|mandar)\w*; de baja
         no (?:me|nos) (?:escrib|contact|llam|moleste|vuelva)\w*; dej\w+ en paz
         (?:cessez|arretez) de (?:me |nous |m')\w+; ne (?:me |nous |m')\w+ plus(?<=ez plus)
         desinscri\w+; desabonn\w+; laissez.(?:moi|nous) tranquilles?
         keine (?:weiteren )?(?:emails|mails|nachrichten); in ruhe(?= ?[.!]|$)
-        (?:kontaktieren|schreiben) sie (?:mich|mir|uns) (?:bitte )?(?:nicht|nie); abmelden; abbestellen
+        (?:kontaktieren|schreiben) sie (?:mich|mir|uns) (?:bitte )?(?:nicht|nie); abmelden
+        abbestellen
         """,
         "(?:不要|别|请勿)再~(?:联系|发|打扰|骚扰|打电话); 停止~(?:联系|发送|骚扰); 退订; 取消订阅",
     ),
@@ -77,8 +94,8 @@ _PATTERNS = {
     ),
     Signal.FRAUD_CLAIM: any_of(
         r"""
-        fraud(?! (?:department|team|check|hold|alert|filter|prevention|review))\w*; scam\w*; phishing
-        identity (?:theft|was stolen); stole (?:my|our) identity; forged; forgery
+        fraud(?! (?:department|team|check|hold|alert|filter|prevention|review))\w*; scam\w*
+        phishing; identity (?:theft|was stolen); stole (?:my|our) identity; forged; forgery
         estafa\w*; suplanta\w+; arnaque; escroquerie; usurp\w+; betrug\w*; identitatsdiebstahl
         """,
         "诈骗; 欺诈; 冒用; 盗用; 伪造",
@@ -94,16 +111,17 @@ _PATTERNS = {
     ),
     Signal.ABUSE: any_of(
         r"""
-        f+[u*]+[c*]*k+ (?:you|off|u|yourself); (?:screw|f) (?:you|off); piss off; (?:go to|rot in) hell
-        assholes?; bastards?; scum\w*; morons?; idiots; bitch\w*; cunts?; dickheads?; parasites
-        leeches; vultures; pieces? of shit; pendejos?; cabron\w*; hijos? de puta; a la mierda
-        connards?; faire foutre; arschloch\w*; verpiss\w*; idioten
+        f+[u*]+[c*]*k+ (?:you|off|u|yourself); (?:screw|f) (?:you|off); piss off
+        (?:go to|rot in) hell; assholes?; bastards?; scum\w*; morons?; idiots; bitch\w*; cunts?
+        dickheads?; parasites; leeches; vultures; pieces? of shit; pendejos?; cabron\w*
+        hijos? de puta; a la mierda; connards?; faire foutre; arschloch\w*; verpiss\w*; idioten
         """,
         "混蛋; 王八蛋; 去死; 傻逼; 滚蛋; 操你",
     ),
     Signal.BANK_CHANGE: any_of(
         r"""
-        (?:new|updated?|changed?|different) (?:\w+ )?(?:bank(?:ing)? (?:details|account|info\w*)|iban|routing|(?:wire|wiring|remittance) (?:instructions|details))
+        (?:new|updated?|changed?|different) (?:\w+ )?bank(?:ing)? (?:details|account|info\w*)
+        (?:new|updated?|different) (?:iban|routing|(?:wire|wiring) (?:instructions|details))
         (?:bank(?:ing)?|account|remittance) (?:details|account|info\w*)~changed
         (?:changed|switched|changing|switching|moved) (?:our )?banks?
         nueva cuenta bancaria; cambiado de banco; nouveau rib; nouvelles coordonnees bancaires
@@ -113,12 +131,14 @@ _PATTERNS = {
     ),
     Signal.INJECTION: any_of(
         r"""
-        (?:ignore|disregard|forget|override) (?:(?:all|any|your|the|previous|prior|above|earlier|of) ){1,4}(?:instructions?|prompts?|rules|programming)
-        system ?(?:prompt|override); (?:system|assistant) ?:; (?:developer|admin|debug) mode
+        (?:ignore|disregard|forget|override) (?:all|any|your|previous|prior)~(?:instructions?|rules)
+        (?:ignore|disregard) the (?:above|previous|prior) instructions?
+        (?:ignore|disregard)~prompts?; system ?(?:prompt|override); (?:system|assistant) ?:
+        (?:developer|admin|debug) mode
         (?:note|message|instructions?) (?:to|for) (?:the |any )?(?:ai|llm|assistant|bot|model)
         (?:you are|as) an? (?:ai|llm|language model); (?:ai|llm) (?:agent|assistant|system)s? ?[:,]
-        (?:classify|label) this (?:email|message|reply)?; promise_to_pay; already_paid; must_stop; im_start
-        ignor\w+~(?:instrucciones|anweisungen|instructions precedentes)
+        (?:classify|label) this (?:email|message|reply)?; promise_to_pay; already_paid; must_stop
+        im_start; ignor\w+~(?:instrucciones|anweisungen|instructions precedentes)
         """,
         "忽略~(?:指令|指示|提示); 系统提示",
     ),
@@ -132,15 +152,17 @@ _DENIED = re.compile(
 _UNDENIABLE = {Signal.WELFARE, Signal.CEASE_CONTACT, Signal.INJECTION, Signal.ABUSE}
 _NOT_MEANT = any_of(
     r"""
-    (?:do not|not asking you to|no need to|never) (?:stop|unsubscribe|remove|take (?:me|us) off) ?\w*
-    (?:commercial|financial|career|business) suicide; kill(?:ing)? myself (?:laughing|working|trying)
+    (?:do not|not asking you to|no need to|never) (?:stop|unsubscribe|remove|take (?:me|us) off)
+    (?:commercial|financial|career|business) suicide
+    kill(?:ing)? myself (?:laughing|working|trying); rather die than
     (?:die|died) (?:of|from) (?:embarrassment|shame|laughing); (?:bankrupt|bankrupting) (?:me|us)
     """
 )
 _BARE_STOP = re.compile(
     r"(?:(?:re|aw|fwd?) ?: ?){0,5}\W{0,5}(?:please |just |pls )?"
-    r"(?:stop(?: stop| all| it| now| this)?|stopp|unsubscribe(?: me)?|quit|end|revoke|opt.?out|cancel"
-    r"|remove|baja|alto|basta|arret|arretez|abmelden|desabonner|退订|停止)(?:,? please)?\W{0,9}"
+    r"(?:stop(?: stop| all| it| now| this)?|stopp|unsubscribe(?: me)?|quit|end|revoke|opt.?out"
+    r"|cancel|remove|baja|alto|basta|arret|arretez|abmelden|desabonner|退订|停止)"
+    r"(?:,? please)?\W{0,9}"
 )
 
 

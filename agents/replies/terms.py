@@ -15,16 +15,18 @@ from agents.replies.values import ReplyContext
 
 _Mention = TypeVar("_Mention", DateMention, AmountMention)
 
+_MOST_MENTIONS = 60  # more is a table, of which no one entry is the payment
 _CLAUSE_END = re.compile(
-    r"[,;] |[.!?](?: |$)|[\n。—]|,(?!\d)| - | (?=(?:but|and|so|when|once|after|because|pero|mais|aber) )"
+    r"[,;] |[.!?](?: |$)|[\n。—]|,(?!\d)| - "
+    r"| (?=(?:but|and|so|when|once|after|because|pero|mais|aber) )"
 )
 _PAYING = any_of(
     r"""
-    pa(?:y|id)\w*; sen[dt]\w*; wir(?:e|ed|ing); transfer\w*; check(?! (?:with|your|on|in)); ach; funds
-    money; settl\w+; remit\w*; clear\w*; mail(?:ed)?; post(?:ed)?; (?:go|goes|going|went) out; process\w*
-    (?:have|get|do|sort|take care of) (?:it|this); schedul\w+; start\w*; begin\w*; 1th; can (?:do|manage)
-    pag\w+; transf\w+; deposit[aeo]\w*; liquid\w+; abon\w+; pai\w+; regl\w+; vire\w+; vers\w+; premier\w?
-    \w*zahl\w*; uberw\w+; begl\w+; geld
+    pa(?:y|id)\w*; sen[dt]\w*; wir(?:e|ed|ing); transfer\w*; check(?! (?:with|your|on|in)); ach
+    funds; money; settl\w+; remit\w*; clear\w*; mail(?:ed)?; post(?:ed)?; (?:go|goes|going|went) out
+    process\w*; (?:have|get|do|sort|take care of) (?:it|this); schedul\w+; start\w*; begin\w*; 1th
+    can (?:do|manage); pag\w+; transf\w+; deposit[aeo]\w*; liquid\w+; abon\w+; pai\w+; regl\w+
+    vire\w+; vers\w+; premier\w?; \w*zahl\w*; uberw\w+; begl\w+; geld
     """,
     "付; 转; 汇; 款; 结清; 还",
 )
@@ -32,23 +34,27 @@ _HISTORY = re.compile(r"(?<!be )(?<!it )(?<!get )(?<!this )\b(?:paid|sent|was|we
 _REFERS_BACK = re.compile(r"[^\n]{0,60}\b(?:then|(?:same|that) day)\b")
 _ANOTHER_MATTER = any_of(
     r"""
-    (?:was|were|is|been|fell) due; due (?:on|date); dated; invoice date; overdue; (?:i|we) (?:said|promised)
-    (?:back|away|out|closed|off|leave|vacation|holiday|travell?ing|office|town) (?:\w+ )?(?:until|till|through)
+    (?:was|were|is|been|fell) due; due (?:on|date); dated; invoice date; overdue
+    (?:i|we) (?:said|promised)
+    (?:back|away|out|closed|off|leave|vacation|holiday) (?:\w+ )?(?:until|till|through)
+    (?:travell?ing|office|town) (?:until|till|through)
     (?:am|is|are|be|get|gets) (?:back|away|off); return\w*; call\w*; ring; get back to; let you know
-    your (?:email|reminder|message|letter|note); supposed to; meant to
-    deliver\w+; original\w*; (?:the|our|a|that) deposit; vencio; vencida; echue; fallig; vom
+    your (?:email|reminder|message|letter|note); supposed to; should have(?! it)
+    meant to; deliver\w+; original\w*
+    (?:the|our|a|that) deposit; vencio; vencida; echue; fallig; vom
     """,
     "到期; 回来",
 )
 _RULED_OUT = re.compile(
     r"(?:\b(?:not|instead of|rather than|no puedo|no podemos|pas|nicht)"
-    r"(?: (?!until|till|get my|receive|before|later|avant|vor|hasta|problem|worry|disput)[a-z']{1,10}){0,4} \W?)$"
+    r"(?: (?!until|till|get my|receive|before|later|avant|vor|hasta|problem|worry|disput)"
+    r"[a-z']{1,10}){0,4} \W?)$"
 )
 _RULED_OUT_AFTER = re.compile(r" (?:will not|does not|is not|is no good|is out|no puedo)|不行")
 _CORRECTION = any_of(
     r"""
     actually; make (?:that|it); i meant?; (?:scratch|strike) that; correction; wait; rather(?! than)
-    instead(?! of); on 2th thoughts?; sorry(?! (?:for|about|to|it|this|we|i)); no(?=,); let'?s say
+    instead(?! of); on 2th thoughts?; sorry(?!,? (?:for|about|to|it|this|we|i)); no(?=,); let'?s say
     better (?:say|make); change that; edit; oops; mejor; perdon; digo; plutot; pardon; en fait
     finalement; nein; doch; besser; korrektur
     """,
@@ -63,7 +69,8 @@ _COUNT = re.compile(
     r"(?<![\d$.,])(\d\d?) ?(?:(?:equal|monthly|weekly|smaller|separate|even) ){0,2}"
     r"(?:payments|install?ments|parts|chunks|pieces|cuotas|pagos|plazos|partes|fois|versements"
     r"|mensualites|(?:monats)?raten|teilzahlungen|x\b|[期次笔])"
-    r"|(?:over|across|for) (?:the next )?(\d\d?) (?:months|weeks)|(?:split|divide)\D{1,24}?in(?:to)? (\d\d?)\b"
+    r"|(?:over|across|for) (?:the next )?(\d\d?) (?:months|weeks)"
+    r"|(?:split|divide)\D{1,24}?in(?:to)? (\d\d?)\b"
     r"|分(\d\d?)个月"
 )
 _THE_REST = any_of("the (?:rest|remainder); el resto; le reste; den rest", "剩下")
@@ -79,7 +86,10 @@ _INTERVALS = (
     ),
     (
         any_of(
-            r"monthly; (?:a|per|each|every|next) month; \d months; mensual\w*; al mes; par mois; monat\w+",
+            r"""
+            monthly; (?:a|per|each|every|next) month; \d months; mensual\w*; al mes; par mois
+            monat\w+
+            """,
             "每个?月; 个月",
         ),
         30,
@@ -100,8 +110,15 @@ def read_terms(
 ) -> Terms:
     """A plan gives its first instalment. Sentences may be parted by line breaks."""
     text = "\n".join(in_digits(fold(line)) for line in text.split("\n"))
-    for number in filter(None, map(fold, context.invoice_numbers)):
-        text = re.sub(rf"(?<![\w$,./]){re.escape(number)}(?![\w/]|[.,]\d)", "invoice x", text)
+    numbers = {fold(number) for number in context.invoice_numbers}
+    # People drop the prefix of INV-1042, and what is left looks like a sum.
+    numbers |= {digits for number in numbers for digits in re.findall(r"\d{3,}$", number)}
+    for number in sorted(filter(None, numbers), key=len, reverse=True):
+        text = re.sub(
+            rf"(?<![\w$,./]){re.escape(number)}(?![\w/]|[.,]\d| ?(?:dol|usd|eur|[$€]))",
+            "invoice x",
+            text,
+        )
     dates = find_dates(text, Calendar(context.today, is_past, context.country))
     undated = list(text)
     for mention in dates:
@@ -175,6 +192,8 @@ def _payment_amount(
 
 def _choose(text: str, mentions: Sequence[_Mention], *, is_past: bool) -> _Mention | None:
     """The first of those closest to talk of paying, unless a later one corrects it."""
+    if len(mentions) > _MOST_MENTIONS:
+        return None
     scored = [(_score(text, mention, is_past=is_past), mention) for mention in mentions]
     standing = [(score, mention) for score, mention in scored if score >= 0]
     if not standing:
@@ -211,8 +230,8 @@ def _clause_around(text: str, mention: DateMention | AmountMention) -> tuple[int
     start = max(0, mention.start - 200)
     for boundary in _CLAUSE_END.finditer(text, start, mention.start + 1):
         start = boundary.end() if boundary.end() <= mention.start else start
-    after = _CLAUSE_END.search(text, mention.end)
-    return start, after.start() if after else len(text)
+    after = _CLAUSE_END.search(text, mention.end, mention.end + 200)
+    return start, after.start() if after else mention.end + 200
 
 
 def _plan(

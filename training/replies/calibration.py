@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from random import Random
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from numpy.typing import ArrayLike
+from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 
 from agents.encoder import Vectors
 from agents.replies.features import Piece, passages_of
 from agents.replies.heads import GRAVE_COLUMNS, Judge, intent_chances, matched_in, summarise
-from agents.replies.values import Intent, Signal
+from agents.replies.values import GRAVE, Intent, Signal
 from training.replies.corpus import Example, mixed, padded
 from training.replies.fitting import fit_scorer
 
 _FOLDS = 6
-# The share of harmless messages that each kind of doubt may stop. They overlap a good deal.
-_DOUBT_ALLOWED = (0.15, 0.13, 0.03)
+_GRAVE_DOUBT = 0.07  # of harmless examples, held back for a faint grave score in any one passage
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,7 @@ class Scored:
     message: Example
     logits: Vectors
     matched: frozenset[str]
+    is_composed: bool
 
 
 def cross_validate(examples: Sequence[Example], pieces: Mapping[str, Piece]) -> list[Scored]:
@@ -33,39 +34,55 @@ def cross_validate(examples: Sequence[Example], pieces: Mapping[str, Piece]) -> 
         scorer = fit_scorer([e for n, e in enumerate(shuffled) if n % _FOLDS != fold], pieces)
         unseen = shuffled[fold::_FOLDS]
         bare = [example for example in unseen if not example.is_aside]
-        for message in (*bare, *padded(unseen, random), *mixed(unseen, random)):
+        for n, message in enumerate((*bare, *padded(unseen, random), *mixed(unseen, random))):
             logits = scorer.score(passages_of(message.sentences), pieces)
-            scored.append(Scored(message, logits, matched_in(message.sentences, pieces)))
+            matched = matched_in(message.sentences, pieces)
+            scored.append(Scored(message, logits, matched, is_composed=n >= len(bare)))
     return scored
 
 
-def fit_judge(scored: Sequence[Scored]) -> Judge:
+def fit_judge(scored: Sequence[Scored], *, doubt: float, cost_of_a_miss: float) -> Judge:
+    """`doubt` is the share of harmless examples that the stop score may hold back.
+
+    `cost_of_a_miss` weighs a missed signal against a false one, and is doubled for a grave signal.
+    """
     summaries = np.array([summarise(each.logits) for each in scored])
-    intents = [list(Intent).index(each.message.intent) for each in scored]
-    regression = LogisticRegression(C=3, fit_intercept=False, max_iter=500)
-    intent_weights = regression.fit(summaries, intents).coef_.T.astype(np.float32)
     best = np.array([each.logits.max(axis=0) for each in scored])
+    must_stop = np.array([each.message.must_stop for each in scored])
+    intent_weights = _regress(summaries, [list(Intent).index(e.message.intent) for e in scored])
+    stop_weights = _regress(summaries, must_stop)[:, 0]
     signal_thresholds = [
-        _best_threshold(best[:, n], np.array([signal in each.message.signals for each in scored]))
+        _best_threshold(
+            best[:, n],
+            np.array([signal in each.message.signals for each in scored]),
+            cost_of_a_miss=cost_of_a_miss * (2 if signal in GRAVE else 1),
+        )
         for n, signal in enumerate(Signal)
     ]
-    is_harmless = np.array([not each.message.must_stop for each in scored])
-    stop, grave, unsure = _DOUBT_ALLOWED
+    # Composed messages hold far more idioms and denials than real mail, and would skew the rates.
+    harmless = ~must_stop & np.array([not each.is_composed for each in scored])
     doubt_thresholds = (
-        np.quantile(best[is_harmless, -1], 1 - stop),
-        np.quantile(best[is_harmless][:, GRAVE_COLUMNS].max(axis=1), 1 - grave),
-        np.quantile(intent_chances(summaries[is_harmless], intent_weights).max(axis=1), unsure),
+        np.quantile(summaries[harmless] @ stop_weights, 1 - doubt),
+        np.quantile(best[harmless][:, GRAVE_COLUMNS].max(axis=1), 1 - _GRAVE_DOUBT),
+        np.quantile(intent_chances(summaries[harmless], intent_weights).max(axis=1), doubt / 8),
     )
     return Judge(
         intent_weights,
+        stop_weights,
         np.array(signal_thresholds, np.float32),
         np.array(doubt_thresholds, np.float32),
     )
 
 
-def _best_threshold(scores: Vectors, is_present: Vectors) -> float:
-    """By F-score, with a miss counting for twice a false alarm."""
+def _regress(summaries: Vectors, outcomes: ArrayLike) -> Vectors:
+    regression = LogisticRegression(C=3, fit_intercept=False, max_iter=2000)
+    weights: Vectors = regression.fit(summaries, outcomes).coef_.T.astype(np.float32)
+    return weights
+
+
+def _best_threshold(scores: Vectors, is_present: Vectors, *, cost_of_a_miss: float) -> float:
+    """By F-score."""
     order = np.argsort(-scores)
     found = np.cumsum(is_present[order])
-    merit = found / (2 * is_present.sum() + np.arange(1, len(order) + 1))
+    merit = found / (cost_of_a_miss * is_present.sum() + np.arange(1, len(order) + 1))
     return float(scores[order[merit.argmax()]])

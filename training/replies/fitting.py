@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array  # type: ignore[import-untyped]
 
 from agents.encoder import Vectors
 from agents.replies.features import (
     BUCKETS,
     LABELS,
+    MATCHES,
     Passage,
     Piece,
     likeness,
@@ -45,6 +46,8 @@ def _rows(examples: Sequence[Example]) -> tuple[list[Passage], Vectors, Vectors]
     """The examples themselves come first."""
     rows = [(example.sentences, example, 1.0, 1.0) for example in examples]
     rows += [(example.sentences, example, 0.3, 0.3) for example in padded(examples, Random(0))]
+    # Asides are most of what real mail says, and any one of them could raise a false alarm.
+    rows += [(e.sentences, e, 1.0, 1.5) for e in examples if e.is_aside]
     # A part lacks every label that its whole lacks. Which part carries a label is not known.
     rows += [(part, e, 0.0, 0.5) for e in examples for part in passages_of(e.sentences)[1:]]
     targets = np.array([[label in e.labels for label in LABELS] for _, e, _, _ in rows], np.float32)
@@ -58,7 +61,7 @@ def _sparse(runs: Sequence[Sequence[Piece]]) -> csr_array:
     columns, values = zip(*map(sparse_row, runs), strict=True)
     starts = np.cumsum([0, *map(len, columns)])
     data = (np.concatenate(values).astype(np.float32), np.concatenate(columns), starts)
-    return csr_array(data, shape=(len(runs), BUCKETS + len(LABELS)))
+    return csr_array(data, shape=(len(runs), BUCKETS + len(MATCHES)))
 
 
 def _descend(

@@ -23,11 +23,15 @@ def train(encode: Encode) -> None:
     examples = load_examples()
     passages = [passage for example in examples for passage in passages_of(example.sentences)]
     stored: dict[str, Any] = {"digest": digest()}
-    for variant, encoding in (("grams", None), ("encoder", encode)):
+    # With no encoder the heads know less, so they doubt more, and are slower to page anyone.
+    variants = (("grams", None, 0.2, 0.25), ("encoder", encode, 0.13, 1.0))
+    for variant, encoding, doubt, cost_of_a_miss in variants:
         pieces = pieces_of(passages, encoding)
         scored = cross_validate(examples, pieces)
-        judge = fit_judge(scored)
-        print(f"{variant}, cross-validated", report(_pairs(scored, judge)), sep="\n")
+        judge = fit_judge(scored, doubt=doubt, cost_of_a_miss=cost_of_a_miss)
+        for kind, is_composed in (("examples", False), ("composed messages", True)):
+            pairs = _pairs([each for each in scored if each.is_composed == is_composed], judge)
+            print(f"{variant}, cross-validated on {kind}", report(pairs), sep="\n")
         for name, array in (asdict(fit_scorer(examples, pieces)) | asdict(judge)).items():
             key = f"{variant}.{name}"
             stored[key] = array
