@@ -39,7 +39,10 @@ _SMALL_PRINT = any_of(
 )
 # Small print speaks for a firm. A sentence that speaks for its writer is read, whatever it cites.
 _PERSONAL = any_of(
-    "i; me; my(?! (?:iphone|ipad|samsung|android|phone|galaxy|mobile)); stop(?! reading); (?:^|we are )not the"
+    """
+    i; me; my(?! (?:iphone|ipad|samsung|android|phone|galaxy|mobile))
+    stop(?! reading); (?:^|we are )not the
+    """
 )
 
 
