@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from cases.terms import TermName, Value, to_json
+from compliance.money import totals_by_currency
 from config.commands.invocation import count, show_table
 from intake.readers.recognise import Reading, Tabular, kind_of
 from intake.readers.values import (
@@ -16,10 +17,12 @@ from intake.readers.values import (
     InvoiceFile,
     OpenItem,
     Receivables,
+    Statement,
 )
 from outreach.mail.reading import ReceivedEmail
 
 _ROWS_SHOWN = 30
+_TEXT_SHOWN = 60
 
 
 @singledispatch
@@ -34,7 +37,7 @@ def show(reading: object) -> None:
 
 def summary_json(reading: Reading) -> dict[str, Any]:
     """Everything but a table's rows."""
-    if not isinstance(reading, Tabular):
+    if not isinstance(reading, Tabular | Statement):
         return as_json(reading)
     common = {
         "columns": reading.columns,
@@ -105,6 +108,21 @@ def _(reading: History) -> dict[str, Any]:
         for row in reading.rows
     ]
     return summary_json(reading) | {"rows": rows}
+
+
+@as_json.register
+def _(reading: Statement) -> dict[str, Any]:
+    rows = [
+        {
+            "date": credit.date,
+            "amount": credit.amount.plain,
+            "currency": credit.amount.currency,
+            "payer": credit.payer,
+            "reference": credit.reference,
+        }
+        for credit in reading.credits
+    ]
+    return summary_json(reading) | {"credits": rows}
 
 
 @as_json.register
@@ -184,6 +202,19 @@ def _(reading: History) -> None:
 
 
 @show.register
+def _(reading: Statement) -> None:
+    rows = [
+        (c.date, c.amount, c.payer[:_TEXT_SHOWN], c.reference[:_TEXT_SHOWN])
+        for c in reading.credits[:_ROWS_SHOWN]
+    ]
+    show_table(["date", "amount", "payer", "reference"], rows, right=["amount"])
+    _show_the_rest(reading, len(reading.credits))
+    totals = totals_by_currency(credit.amount for credit in reading.credits)
+    received = " and ".join(map(str, totals.values())) or "nothing"
+    click.echo(f"A bank statement with {count(len(reading.credits), 'credit')}: {received} in.")
+
+
+@show.register
 def _(file: ContractFile) -> None:
     reading = file.reading
     what = "An amendment" if reading.is_amendment else "A contract"
@@ -220,11 +251,11 @@ def _(reading: ReceivedEmail) -> None:
     click.echo(f"Subject: {reading.subject}\n\n{reading.text}")
 
 
-def _show_the_rest(reading: Tabular, total: int) -> None:
+def _show_the_rest(reading: Tabular | Statement, total: int) -> None:
     if total > _ROWS_SHOWN:
         click.echo(f"... and {total - _ROWS_SHOWN:,} more.")
     columns = ", ".join(f"{field}={header}" for field, header in reading.columns.items())
-    click.echo(f"\nColumns: {columns}")
+    click.echo(f"\nColumns: {columns}" if columns else "")
     show_lines("Note", reading.notes)
     show_lines("Problem", [f"row {p.row}: {p.cause}" for p in reading.problems])
 

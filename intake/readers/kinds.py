@@ -27,6 +27,9 @@ PAYABLES = (
     "Export the receivables instead."
 )
 _EXPORT = "Export the aged receivables or the open invoices instead."
+_AS_STATEMENT = (
+    "If it is a bank statement, name its columns with --map date=HEADER and --map amount=HEADER."
+)
 _PAYABLES_TITLE = re.compile(
     r"\bpayables?\b(?! to| by)|\ba p (ag|detail|summary)|\bap ag|creditors|unpaid bills|^bills$"
     r"|\b(vendor|supplier) (balance|contact|ag|list|invoices|bills)|purchase (ledger|invoices)"
@@ -45,7 +48,7 @@ _BANK_HEADER = re.compile(
     r"(debit|withdrawal|money out|paid out|soll|cargo)s?( amount)?|running ?balance|value date"
     r"|date valeur|buchungstag|wertstellung|verwendungszweck|payee|counterparty.*|fecha valor"
 )
-_BANK_TEXT = re.compile(r"ofxheader|^20 \S|bank statement|kontoauszug|releve de compte")
+BANK_TEXT = re.compile(r"bank statement|kontoauszug|releve de compte|extracto bancario|afschrift")
 _BARE_BALANCES = ("balance", "saldo", "solde", "currentbalance")
 _STRONG_CUSTOMER = re.compile(r"customer|client|debtor|kunde|debitor|klant")
 _INVOICE_WORD = re.compile(r"invoice|^invn|rechnung|factur|factuur|^renumber")
@@ -81,12 +84,13 @@ def classify(table: Table, titles: Titles, debts: Columns, contacts: Columns) ->
         raise UnknownTable(
             "nothing in it says that its amounts are still owed; it may be a sales report or a "
             f"bank statement. Its headers are: {table.listed_headers()}. If they are owed, name "
-            "the columns with --map FIELD=HEADER, such as --map outstanding=HEADER."
+            "the columns with --map FIELD=HEADER, such as --map outstanding=HEADER. "
+            + _AS_STATEMENT
         )
     if not is_open and _has_running_balance(debts):
         raise UnreadableFile(
-            f"it is a ledger or bank statement: {quoted(debts.header('outstanding'))} is a running "
-            f"balance, not what is open on each invoice. {_EXPORT}"
+            f"it is a ledger: {quoted(debts.header('outstanding'))} is a running balance, not "
+            f"what is open on each invoice. {_EXPORT} {_AS_STATEMENT}"
         )
     return Kind.RECEIVABLES
 
@@ -95,6 +99,15 @@ def missing_columns(table: Table, what: str) -> UnknownTable:
     return UnknownTable(
         f"no column was found for {what}. The headers in row {table.header_row} are: "
         f"{table.listed_headers()}. Name the columns with --map FIELD=HEADER."
+    )
+
+
+def is_payables_or_sales(table: Table, titles: Titles) -> bool:
+    """What rules out a bank statement. German banks call their entries "Umsätze" too."""
+    lines = [words(table.sheet.name), *titles.lines]
+    return any(_VENDOR_HEADER.fullmatch(header_words(header)) for header in table.headers) or any(
+        _PAYABLES_TITLE.search(line) or _SALES_TITLE.search(line.replace("umsatz", ""))
+        for line in lines
     )
 
 
@@ -116,14 +129,14 @@ def _refuse_other_reports(titles: Titles, debts: Columns, headers: list[str]) ->
         raise UnreadableFile(f"it is a sales report, which counts paid sales too. {_EXPORT}")
     if "due" in debts:
         return
-    is_bank_text = titles.say(_BANK_TEXT) or any(map(_BANK_TEXT.search, headers))
+    is_bank_text = titles.say(BANK_TEXT) or any(map(BANK_TEXT.search, headers))
     has_no_debtor = "issued" in debts and not debts.any_of("customer", "number", "type")
     if (
         is_bank_text
         or any(map(_BANK_HEADER.fullmatch, headers))
         or (has_no_debtor and "gross" in debts and "outstanding" in debts)
     ):
-        raise UnreadableFile(f"it is a bank statement or a ledger, not money owed. {_EXPORT}")
+        raise UnknownTable(f"it is a ledger or a bank statement, not money owed. {_AS_STATEMENT}")
 
 
 def _has_invoice_numbers(debts: Columns) -> bool:

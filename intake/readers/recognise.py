@@ -6,6 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agents.preflight.contract_rules import looks_like_a_contract
+from intake.readers.bank.camt import is_camt, read_camt
+from intake.readers.bank.layouts import Layout, find_layout
+from intake.readers.bank.ofx import is_ofx, read_ofx
+from intake.readers.bank.rows import read_rows
+from intake.readers.bank.swift import is_mt940, read_mt940
 from intake.readers.contacts import read_contacts
 from intake.readers.decoding import decode
 from intake.readers.documents import (
@@ -19,6 +24,7 @@ from intake.readers.headers import Columns, Table, check_mapping, find_table, ma
 from intake.readers.kinds import Kind, UnknownTable, classify
 from intake.readers.pdfs import is_pdf
 from intake.readers.receivables import read_receivables
+from intake.readers.sheets import Sheet
 from intake.readers.sniffing import is_email, is_prose, start_of
 from intake.readers.tables import read_bytes, read_sheets
 from intake.readers.text import quoted
@@ -30,6 +36,7 @@ from intake.readers.values import (
     InvoiceFile,
     ReadOptions,
     Receivables,
+    Statement,
     UnreadableFile,
 )
 from intake.readers.vocabulary import CONTACTS, RECEIVABLES
@@ -37,12 +44,13 @@ from intake.readers.workbooks import XLS_MARK, ZIP_MARK
 from outreach.mail.reading import ReceivedEmail, UnreadableEmail, read_email
 
 Tabular = Receivables | Contacts | History
-Reading = Tabular | ContractFile | InvoiceFile | ReceivedEmail
+Reading = Tabular | Statement | ContractFile | InvoiceFile | ReceivedEmail
 
 _KINDS = {
     Receivables: "receivables",
     Contacts: "contacts",
     History: "history",
+    Statement: "statement",
     ContractFile: "contract",
     InvoiceFile: "invoice",
     ReceivedEmail: "email",
@@ -96,6 +104,12 @@ def _read(data: bytes, options: ReadOptions, preflight: Preflight) -> Reading:
     start = "" if data.startswith((ZIP_MARK, XLS_MARK)) else start_of(data)
     if is_email(start):
         return read_email(data)
+    if is_ofx(start):
+        return read_ofx(decode(data), options)
+    if is_camt(start):
+        return read_camt(decode(data), options)
+    if is_mt940(start):
+        return read_mt940(decode(data), options)
     if is_e_invoice(start):
         check_document_size(data)
         return read_e_invoice(data)
@@ -103,18 +117,51 @@ def _read(data: bytes, options: ReadOptions, preflight: Preflight) -> Reading:
         # A ragged export can speak of contracts, terms and deposits too.
         with suppress(UnreadableFile):
             table = _read_sheets(data, options)
-            if len(table.items if isinstance(table, Receivables) else table.rows) > len(
-                table.problems
-            ):
+            if _count_rows(table) > len(table.problems):
                 return table
         return read_contract_text(decode(data), options, preflight)
     return _read_sheets(data, options)
 
 
-def _read_sheets(data: bytes, options: ReadOptions) -> Tabular:
+def _count_rows(table: Tabular | Statement) -> int:
+    if isinstance(table, Statement):
+        return len(table.credits)
+    return len(table.items if isinstance(table, Receivables) else table.rows)
+
+
+def _read_sheets(data: bytes, options: ReadOptions) -> Tabular | Statement:
+    books: list[Sheet] = []
+    layouts: list[Layout] = []
+    bank_refusal: UnreadableFile | None = None
+    for sheet in read_sheets(data):
+        try:
+            layout = find_layout(sheet, options)
+        except UnreadableFile as refusal:
+            bank_refusal = refusal
+            continue
+        layouts += [layout] if layout else []
+        books += [] if layout and layout.is_certain else [sheet]
+    try:
+        return _read_books(books, options)
+    except UnreadableFile as refusal:
+        if not layouts:
+            raise bank_refusal or refusal from None
+    best = max(layouts, key=lambda layout: layout.is_certain)
+    statement = read_rows(best, options)
+    _note_unread(statement, best.columns.table, [layout.columns.table for layout in layouts])
+    return statement
+
+
+def _note_unread(result: Tabular | Statement, read: Table, tables: list[Table]) -> None:
+    if others := [quoted(table.sheet.name) for table in tables if table is not read]:
+        name = quoted(read.sheet.name)
+        result.notes.append(f"Only the sheet {name} was read, not {', '.join(others)}.")
+
+
+def _read_books(sheets: list[Sheet], options: ReadOptions) -> Tabular:
     found: list[_Recognised] = []
     refusals: list[tuple[tuple[bool, int], UnreadableFile]] = []
-    for sheet in read_sheets(data):
+    for sheet in sheets:
         if table := find_table(sheet, [RECEIVABLES, CONTACTS], options):
             try:
                 found.append(_recognise(table, options))
@@ -128,9 +175,7 @@ def _read_sheets(data: bytes, options: ReadOptions) -> Tabular:
 
     best = max(found, key=_preference)
     result = _read_table(best, options)
-    if others := [quoted(other.table.sheet.name) for other in found if other is not best]:
-        read = quoted(best.table.sheet.name)
-        result.notes.append(f"Only the sheet {read} was read, not {', '.join(others)}.")
+    _note_unread(result, best.table, [other.table for other in found])
     return result
 
 
