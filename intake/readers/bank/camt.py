@@ -108,7 +108,7 @@ def _described(whole: Entry, detail: Element, remark: str) -> Entry:
     reference = joined([message, *numbers])
     remarks = [_text(detail, "AddtlTxInf"), remark]
     if not (payer and reference):
-        reference = joined([reference, *remarks, _text(detail, "Refs/EndToEndId")])
+        reference = joined([reference or _text(detail, "Refs/EndToEndId"), *remarks])
     label = joined(["returned" if detail.find("RtrInf") is not None else "", *remarks])
     return replace(whole, payer=payer, reference=reference, label=label)
 

@@ -12,18 +12,18 @@ IN, OUT = 1, -1
 _MARKS = {
     **dict.fromkeys("c cr crdt credit h haben haber bij in incoming eingang abono".split(), IN),
     **dict.fromkeys("d dr db dbit debit s soll debe af out outgoing ausgang cargo".split(), OUT),
-    "debet": OUT,
+    **dict.fromkeys(["debet", "od"], OUT),  # OD: an overdrawn balance
 }
 _IN_WORDS = re.compile(
     r"\b(credit(?! card)|deposit|dep|dslip|received|incoming|inward|in$|gutschr\w*|\w*eingang"
     r"|einzahlung|recu|recibida|remise|versement|abono|ingreso|bijschrijving|bgc|fpi)\b"
 )
 _OUT_WORDS = re.compile(
-    r"\b(debit|withdrawal|sent|outgoing|outward|out$|purchase|pos|fee|charge|check$|card payment"
-    r"|bill payment|\w*lastschrift|belastung|\w*ausgang|auszahlung|prelevement|retrait|emis"
+    r"\b(debit|withdrawal|sent|outgoing|outward|out$|purchase|pos|fee|charge|card payment"
+    r"|\w*lastschrift|belastung|\w*ausgang|auszahlung|prelevement|retrait|emis"
     r"|cargo|adeudo|afschrijving|deb|dd|fpo)\b"
 )
-_SUFFIX = re.compile(r"(?<![A-Z])(CR|DR|DB|[CDHS](?!\$))(?![A-Z])\.?", re.IGNORECASE)
+_SUFFIX = re.compile(r"(?<![A-Z])(CR|DR|DB|OD|[CDHS](?!\$))(?![A-Z])\.?", re.IGNORECASE)
 
 
 def marked_side(cell: str) -> int:

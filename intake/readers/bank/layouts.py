@@ -91,7 +91,12 @@ def _columns(sheet: Sheet, options: ReadOptions) -> Columns | None:
     if table is None:
         return None
     if not any(map(is_date, table.headers)):
-        return map_columns(table, STATEMENT, options)
+        columns = map_columns(table, STATEMENT, options)
+        # Beside a payer, a bare "account" may be theirs and not the merchant's.
+        is_bare = columns.wording("account") in ("account", "accountnumber")
+        if is_bare and "payer" in columns and "account" not in columns.chosen:
+            del columns.fields["account"]
+        return columns
     table = headerless_table(table)
     mapped = map_columns(table, STATEMENT, options)
     inferred = infer_fields(table).items()
@@ -122,7 +127,7 @@ def _is_of_a_card(columns: Columns, titles: Titles, headers: list[str]) -> bool:
 
 def _is_likely(columns: Columns) -> bool:
     """A name, a date and an amount alone could as well be a list of sales."""
-    if columns.any_of("direction", "credit"):
+    if columns.any_of("direction", "credit") or columns.wording("reference") == "paymentreference":
         return columns.any_of("description", "reference", "payer")
     if "payer" not in columns:
         return "description" in columns

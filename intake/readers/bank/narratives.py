@@ -15,6 +15,7 @@ _CODE = re.compile(
     r"|ACCW|ID|OCMT|CHGS|EXCH|TRCD|SVCL)(?=/)"
 )
 _REMITTANCE_FORM = re.compile(r"^(USTD|STRD/(CUR|ISO)|CDTRREFTP/.*CDTRREF)/+")
+_ACCOUNT_AND_NAME = re.compile(r"[A-Z]{2}\d\d[A-Z\d]{11,30} +(\D+)")
 _LABELLED_NAME = re.compile(r"\bNAAM: ?(.+?)(?= +(OMSCHRIJVING|KENMERK|IBAN|BIC):|$)", re.I)
 
 
@@ -31,6 +32,8 @@ def read_narrative(lines: list[str]) -> Narrative:
         return _german(whole, german[1])
     if (whole.startswith("/") and _CODE.search(whole)) or "/REMI/" in whole:
         return _coded(whole)
+    if len(lines) > 1 and (dutch := _ACCOUNT_AND_NAME.fullmatch(lines[0].strip())):
+        return Narrative(dutch[1], joined([_unwrapped(lines[1:])]))
     text = joined([_unwrapped(lines)])
     named = _LABELLED_NAME.search(text)
     return Narrative(named[1] if named else "", text)

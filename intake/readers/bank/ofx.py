@@ -14,9 +14,10 @@ from intake.readers.values import Problem, ReadOptions, Statement, UnreadableFil
 _START = re.compile(r"\s*(OFXHEADER\s*:|(<[?!][^>]*>\s*)*<OFX[\s>])", re.IGNORECASE)
 _TAG = re.compile(r"<(/?[\w.]+)[^<>]*>\s*(?:<!\[CDATA\[(.{0,5000}?)\]\]>|([^<]*))", re.DOTALL)
 _ENTITY = re.compile(r"&#?\w+;")
+_NO_NAME = re.compile(r"(?i)\d{3}|\b(deposit|ach|transfer|wire|payment|interest)\b|^credit$")
 _ENDS = frozenset({"STMTTRN", "/STMTTRN", "/BANKTRANLIST"})
 # Some banks sign no amounts, and leave it to the type.
-_DEBIT_TYPES = frozenset("DEBIT CHECK PAYMENT FEE SRVCHG ATM POS CASH DIRECTDEBIT".split())
+_DEBIT_TYPES = frozenset({"DEBIT", "FEE", "SRVCHG", "DIRECTDEBIT"})
 
 Fields = dict[str, str]
 
@@ -74,13 +75,14 @@ def _entry(row: int, fields: Fields, is_signed: bool, options: ReadOptions) -> E
     currency = currency_code(foreign or fields.get("CURDEF") or options.currency)
     name, memo = fields.get("EXTDNAME") or fields.get("NAME", ""), fields.get("MEMO", "")
     # NAME is as often the description's first 32 characters as it is a name.
-    is_description = bool(name) and memo.startswith(name) and len(name) > 30
+    is_cut = len(name) > 30 and memo.startswith(name)
+    is_description = is_cut or _NO_NAME.search(name)
     return Entry(
         row,
         parse_date((fields.get("DTPOSTED") or fields.get("DTUSER", ""))[:8], "mdy"),
         Money.rounded(value, currency),
         payer="" if is_description else name,
-        reference=joined([memo]) or name,
+        reference=joined([name if is_description and not is_cut else "", memo]) or name,
         account=fields.get("ACCTID", ""),
         label="" if is_description else name,
         is_reversal=fields.get("CORRECTACTION", "").upper() == "DELETE",

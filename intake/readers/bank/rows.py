@@ -102,6 +102,7 @@ def read_rows(layout: Layout, options: ReadOptions) -> Statement:
 def _lines(columns: Columns, found: Findings) -> list[_Line]:
     """The booked entries."""
     text_columns = _text_columns(columns)
+    has_both_sides = "credit" not in columns or "debit" in columns
     lines: list[_Line] = []
     for number, row, damage in damage_to(columns.table, columns):
         row = row + [""] * (len(columns.table.headers) - len(row))
@@ -116,7 +117,7 @@ def _lines(columns: Columns, found: Findings) -> list[_Line]:
             lines.append(line)
         elif not line["date"] and lines and lines[-1].row == number - 1 and not row[0]:
             lines[-1].texts.extend(line.texts)
-        elif "credit" not in columns and not line["balance"] and looks_like_date(line["date"]):
+        elif has_both_sides and not line["balance"] and looks_like_date(line["date"]):
             found.problems.append(Problem(number, "its amount is empty"))
     return lines
 

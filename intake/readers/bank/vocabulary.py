@@ -37,7 +37,8 @@ STATEMENT: Vocabulary = {
     "direction": Field(
         """credit debit?, cr dr?, c d?, credit debit indicator, credit or debit,
         cdtdbtind, soll haben?, s h?, soll haben kennzeichen, af bij, debet credit?, sens, signo,
-        d h?, direction, in out?, sign, details?, umsatztyp?, type?, transaction type?""",
+        d h?, direction, in out?, sign, details?, umsatztyp?, type?, transaction type?,
+        transaction?""",
         lambda cell: bool(marked_side(cell)),
     ),
     "credit": Field(

@@ -10,13 +10,13 @@ from typing import Any
 import pytest
 import xlsxwriter
 
-from intake.readers.recognise import read_file
-from intake.readers.values import Contacts, ReadOptions, Receivables, UnreadableFile
+from intake.readers.recognise import Reading, read_file
+from intake.readers.values import Contacts, ReadOptions, Receivables, Statement, UnreadableFile
 
 Rows = Sequence[Sequence[object]]
 
 
-def read(content: str | bytes, **options: Any) -> Receivables | Contacts:
+def read(content: str | bytes, **options: Any) -> Reading:
     data = dedent(content).removeprefix("\n").encode() if isinstance(content, str) else content
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "upload"
@@ -34,6 +34,22 @@ def contacts(content: str | bytes, **options: Any) -> Contacts:
     found = read(content, **options)
     assert isinstance(found, Contacts)
     return found
+
+
+def statement(content: str | bytes, **options: Any) -> Statement:
+    found = read(content, **options)
+    assert isinstance(found, Statement)
+    return found
+
+
+def credited(content: str | bytes, **options: Any) -> list[str]:
+    """The credits of a file with no problems, as `date amount currency|payer|reference`."""
+    found = statement(content, **options)
+    assert found.problems == []
+    return [
+        f"{c.date} {c.amount.plain} {c.amount.currency}|{c.payer}|{c.reference}"
+        for c in found.credits
+    ]
 
 
 def refusal(content: str | bytes, **options: Any) -> str:

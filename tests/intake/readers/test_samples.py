@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from intake.readers.recognise import kind_of, read_file
-from intake.readers.values import ReadOptions, Receivables, UnreadableFile
+from intake.readers.values import ReadOptions, Receivables, Statement, UnreadableFile
 
 DATA = Path(__file__).parents[3].parent / "shared" / "data"
 
@@ -81,9 +81,6 @@ def test_a_plain_invoice_list_gives_an_item_a_row() -> None:
     [
         ("exports/qbo-ap-aging-summary.csv", "payables"),
         ("exports/qbo-sales-by-customer.csv", "sales report"),
-        ("matching/statement.csv", "bank statement"),
-        ("bank/schwab-checking.csv", "bank statement"),
-        ("bank/ubs-french.csv", "bank statement"),
     ],
 )
 def test_other_reports_are_refused_by_name(name: str, word: str) -> None:
@@ -91,10 +88,20 @@ def test_other_reports_are_refused_by_name(name: str, word: str) -> None:
         read_file(DATA / name, ReadOptions())
 
 
-def test_bank_files_are_never_taken_for_anything_else() -> None:
-    for path in (DATA / "bank").glob("*.*"):
-        with pytest.raises(UnreadableFile):
-            read_file(path, ReadOptions())
+@pytest.mark.parametrize("name", expected("bank"))
+def test_bank_statements_give_their_credits(name: str) -> None:
+    found, right = read_file(DATA / "bank" / name, ReadOptions()), expected("bank")[name]
+    assert isinstance(found, Statement)
+    assert [credit.amount.plain for credit in found.credits] == right["credits"]
+    assert {credit.amount.currency for credit in found.credits} == {right["currency"]}
+    assert found.problems == []
+    assert not any(" tie" in note for note in found.notes)
+
+
+def test_the_statement_to_match_is_read_whole() -> None:
+    found = read_file(DATA / "matching/statement.csv", ReadOptions())
+    assert isinstance(found, Statement)
+    assert (len(found.credits), found.problems) == (180, [])
 
 
 @pytest.mark.parametrize(
