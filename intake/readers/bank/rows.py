@@ -17,7 +17,7 @@ from intake.readers.dates import choose_date_order, looks_like_date, parse_date
 from intake.readers.headers import Columns
 from intake.readers.sheets import Row
 from intake.readers.spellings import currency_in, header_words
-from intake.readers.text import BadCell, identifier, quoted, words
+from intake.readers.text import BadCell, identifier, quoted, some_rows, words
 from intake.readers.values import Problem, ReadOptions, Statement
 
 _MONEY = ("amount", "credit", "debit")
@@ -104,6 +104,7 @@ def _lines(columns: Columns, found: Findings) -> list[_Line]:
     text_columns = _text_columns(columns)
     has_both_sides = "credit" not in columns or "debit" in columns
     lines: list[_Line] = []
+    balances_only: list[int] = []
     for number, row, damage in damage_to(columns.table, columns):
         row = row + [""] * (len(columns.table.headers) - len(row))
         cells = {field: row[at] for field, at in columns.fields.items()}
@@ -117,8 +118,13 @@ def _lines(columns: Columns, found: Findings) -> list[_Line]:
             lines.append(line)
         elif not line["date"] and lines and lines[-1].row == number - 1 and not row[0]:
             lines[-1].texts.extend(line.texts)
-        elif has_both_sides and not line["balance"] and looks_like_date(line["date"]):
-            found.problems.append(Problem(number, "its amount is empty"))
+        elif has_both_sides and looks_like_date(line["date"]):
+            if line["balance"]:
+                balances_only.append(number)
+            else:
+                found.problems.append(Problem(number, "its amount is empty"))
+    if balances_only:
+        found.notes.append(f"Left out, with a balance but no amount: {some_rows(balances_only)}.")
     return lines
 
 

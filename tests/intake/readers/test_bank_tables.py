@@ -123,6 +123,11 @@ def test_an_entry_with_neither_amount_is_a_problem():
     assert problem.cause == "its amount is empty"
 
 
+def test_a_balance_with_no_amount_is_noted():
+    found = statement("Date,Memo,Debit,Credit,Balance\n2026-02-14,A,,,5\n")
+    assert found.notes == ["Left out, with a balance but no amount: row 2."]
+
+
 def test_a_direction_is_never_guessed():
     found = statement("Date,Memo,Type,Amount\n2026-02-14,A,Fee,1\n2026-02-14,B,Transfer,2\n")
     assert found.credits == []
