@@ -28,8 +28,11 @@ def receipt_page(request: HttpRequest, receipt: Receipt) -> HttpResponse:
     }
     if context["is_unclaimed"] and context["may_act"]:
         search = request.GET.get("q", "").replace("\0", "").strip()[:200]
-        cases = _found(receipt, search) if search else _suggested(receipt)
-        context |= {"search": search, "cases": [(c, c.money(c.outstanding)) for c in cases]}
+        cases = [(c, "") for c in _found(receipt, search)] if search else _suggested(receipt)
+        context |= {
+            "search": search,
+            "cases": [(c, c.money(c.outstanding), why) for c, why in cases],
+        }
     return show(request, "receipt", context)
 
 
@@ -43,10 +46,10 @@ def _found(receipt: Receipt, search: str) -> list[Case]:
     return list(_payable_cases(receipt).filter(matching).order_by("customer__name")[:_MOST_CASES])
 
 
-def _suggested(receipt: Receipt) -> list[Case]:
-    """Likeliest first."""
+def _suggested(receipt: Receipt) -> list[tuple[Case, str]]:
+    """Likeliest first, each with its reasons."""
     book = load_book(today=timezone.localdate(current_visit().now))
-    suggested = book.customers_suggested_by(payer=receipt.payer, reference=receipt.reference)
-    ids = [*filter(None, [receipt.customer_id]), *suggested][:_MOST_CASES]
-    cases = _payable_cases(receipt).filter(customer_id__in=ids)
-    return sorted(cases, key=lambda case: ids.index(case.customer_id))
+    suggestions = book.suggestions(receipt.payment)[:_MOST_CASES]
+    cases = _payable_cases(receipt).filter(customer_id__in=[s.customer_id for s in suggestions])
+    case_of = {case.customer_id: case for case in cases}
+    return [(case_of[s.customer_id], s.reason) for s in suggestions if s.customer_id in case_of]

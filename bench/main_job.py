@@ -38,6 +38,29 @@ def write_export(path: Path, invoices: int, *, leaving_out_every: int = 0) -> Pa
     return path
 
 
+def write_statement(path: Path, export: Path, lines: int) -> tuple[Path, list[str | None]]:
+    """One line for each of so many customers, and the invoice that each line should pay."""
+    with export.open() as file:
+        invoices = list(csv.DictReader(file))[:lines]
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["Date", "Payer", "Reference", "Credit", "Debit"])
+        for n, invoice in enumerate(invoices):
+            payer, number = invoice["Customer"].upper(), invoice["Number"]
+            amount = float(invoice["Open Balance"])
+            line = {
+                0: [f"Stranger {n}", "REFUND", amount],
+                1: [payer, number, amount / 2],
+                2: [payer, number, amount + 10],
+                3: ["PAYABLES HUB", number, amount],
+            }.get(
+                n % 20,
+                [payer[:16], [number, f"inv {number[4:]}", number, "PAYMENT"][n % 4], amount],
+            )
+            writer.writerow([TODAY, *line[:2], f"{line[2]:.2f}", ""])
+    return path, [invoice["Number"] if n % 20 else None for n, invoice in enumerate(invoices)]
+
+
 def dunwell(*arguments: object) -> tuple[dict, float, float]:
     """Its JSON, wall seconds and peak memory in MB."""
     command = [Path(sys.executable).with_name("dunwell"), *map(str, arguments), "--json"]
@@ -63,11 +86,12 @@ def main() -> None:
         floor = sorted(float(subprocess.check_output(measure_floor)) for _ in range(3))[1]
         print(f"{'bulk-insert floor':32}{floor:7.1f} s")
 
-        def step(label: str, expected: dict, *arguments: object) -> None:
+        def step(label: str, expected: dict, *arguments: object) -> dict:
             result, seconds, megabytes = dunwell(*arguments)
             if not expected.items() <= result.items():
                 sys.exit(f"{label}: expected {expected}")
             print(f"{label:32}{seconds:7.1f} s {seconds / floor:6.1f} x floor {megabytes:6.0f} MB")
+            return result
 
         dunwell("init", "--name", "Bench", "--email", "owner@bench.example", "--timezone", "UTC")
         dunwell("policy", f"daily_cap={customers}")
@@ -79,6 +103,13 @@ def main() -> None:
         if options.send:
             step("approve all", {"refused": {}}, "approve", "--all")
             step("tick, sending to files", {"sent": customers}, "tick")
+        bank, right = write_statement(Path(home, "bank.csv"), export, invoices // 10)
+        receipts = step(f"import {len(right):,} bank lines", {}, "import", bank)["receipts"]
+        paid = [next((a["invoice"] for a in r["allocations"]), None) for r in receipts]
+        found = [(got == want) for got, want in zip(paid, right, strict=True) if got]
+        print(
+            f"  {sum(found):,} of {sum(map(bool, right)):,} matched, {found.count(False)} wrongly"
+        )
         write_export(export, invoices, leaving_out_every=10)
         step("import with a tenth paid", {"closed": invoices // 10}, "import", export)
         step("verify", {"ok": True}, "verify")

@@ -13,6 +13,8 @@ from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 
+PAYMENT_HOLDS = (HoldKind.DEDUCTION, HoldKind.PART_PAYMENTS)
+
 
 class NothingOutstanding(Refusal):
     pass
@@ -75,5 +77,4 @@ def write_off(*, invoice_id: int, reason: str, actor: Actor, now: datetime) -> N
 
 
 def lift_payment_holds(invoice: Invoice, *, reason: str, actor: Actor, now: datetime) -> None:
-    kinds = [HoldKind.DEDUCTION, HoldKind.PART_PAYMENTS]
-    lift_holds(invoice=invoice, kind__in=kinds, reason=reason, actor=actor, now=now)
+    lift_holds(invoice=invoice, kind__in=PAYMENT_HOLDS, reason=reason, actor=actor, now=now)

@@ -9,7 +9,7 @@ from cases.changes import mark_changed
 from cases.models import Contact, Customer, Hold, Invoice, InvoiceKind, PromiseStatus, WorkKind
 from cases.worklist import ask_a_person, close_items_about
 from compliance.refusal import Refusal
-from compliance.vocabulary import ADDRESS_HOLDS, FREEZING_HOLDS, HoldKind
+from compliance.vocabulary import ADDRESS_HOLDS, FREEZING_HOLDS, PERSONAL_HOLDS, HoldKind
 from ledger.actor import CUSTOMER, Actor, ActorKind
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
@@ -143,11 +143,11 @@ def _held_invoice(kind: HoldKind, customer: Customer, invoice_id: int | None) ->
 
 
 def _note(action: str, hold: Hold, reason: str, actor: Actor, now: datetime) -> None:
-    customer_ids = {hold.customer_id}
-    if hold.address:
-        sharing = Contact.objects.filter(email=hold.address)
-        customer_ids.update(sharing.values_list("customer_id", flat=True))
-    mark_changed(customer_ids=customer_ids)
+    addresses = {hold.address}
+    if hold.kind in PERSONAL_HOLDS:
+        addresses.update(hold.customer.contacts.values_list("email", flat=True))
+    sharing = Contact.objects.filter(email__in=addresses - {""})
+    mark_changed(customer_ids={hold.customer_id, *sharing.values_list("customer_id", flat=True)})
     output = {"hold": hold.pk, "kind": hold.kind, "invoice": hold.invoice_id, "until": hold.until}
     personal = {"address": hold.address} if hold.address else {}
     record(

@@ -18,13 +18,18 @@ def same_name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("’", "'").split())
 
 
-def bare_name(name: str) -> str:
-    """Without accents, punctuation or legal form. Equal bare names are alike, not the same."""
+def plain_name(name: str) -> str:
+    """As a bank would pass it on: without case, accents or punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     if not letters.isascii():
         letters = "".join(c for c in letters if not unicodedata.combining(c))
-    words = re.findall(r"\w+", re.sub(r"['’.]", "", letters))
-    return " ".join(word for word in words if word not in _LEGAL_FORMS) or " ".join(words)
+    return " ".join(re.findall(r"\w+", re.sub(r"['’.]", "", letters)))
+
+
+def bare_name(name: str) -> str:
+    """Without its legal form either. Equal bare names are alike, not the same."""
+    plain = plain_name(name)
+    return " ".join(word for word in plain.split() if word not in _LEGAL_FORMS) or plain
 
 
 def lookalikes(name: str, bare_names: Mapping[int, str]) -> list[int]:
@@ -38,6 +43,8 @@ def lookalikes(name: str, bare_names: Mapping[int, str]) -> list[int]:
     found += [
         pk
         for pk, bare in bare_names.items()
-        if len(bare) >= 4 and (f" {wanted}" in f" {bare}" or f" {bare} " in f" {wanted} ")
+        if (wanted in bare or bare in wanted)  # quick, and rules out nearly all
+        and len(bare) >= 4
+        and (f" {wanted}" in f" {bare}" or f" {bare} " in f" {wanted} ")
     ]
     return list(dict.fromkeys(found))

@@ -4,12 +4,27 @@ from datetime import date, datetime, timedelta
 
 from cases.holds import place_hold
 from cases.models import Invoice, InvoiceKind, Promise, PromiseStatus
+from compliance.money import Money
 from compliance.policy import Policy
 from compliance.thresholds import threshold
 from compliance.vocabulary import HoldKind
 from ledger.actor import Actor
 
 CADENCE = Actor.rule("cadence")
+
+
+def is_deduction(rest: Money, *, gross: int, policy: Policy) -> bool:
+    return 0 < rest.minor < gross and (
+        rest < threshold(policy.deduction_below, rest.currency)
+        or rest.minor * 100 < gross * policy.deduction_percent
+    )
+
+
+def hold_as_deduction(invoice: Invoice, *, now: datetime) -> None:
+    reason = (
+        f"Only {invoice.case.money(invoice.outstanding)} is left, which looks like a deduction."
+    )
+    _hold(invoice, HoldKind.DEDUCTION, reason, now)
 
 
 def restart_after_part_payment(
@@ -24,18 +39,20 @@ def restart_after_part_payment(
     # A summary's buckets are running totals: paying into one again and again is normal.
     if invoice.kind == InvoiceKind.BALANCE:
         return
-    plans = Promise.objects.filter(case_id=invoice.case_id, status=PromiseStatus.OPEN)
-    if any(invoice.pk in plan.invoice_ids for plan in plans):
-        return
-    if (
-        rest < threshold(policy.deduction_below, rest.currency)
-        or rest.minor * 100 < invoice.gross * policy.deduction_percent
-    ):
-        kind, reason = HoldKind.DEDUCTION, f"Only {rest} is left, which looks like a deduction."
-    elif invoice.restarts > policy.max_restarts:
-        kind, reason = HoldKind.PART_PAYMENTS, f"{invoice.restarts} part payments leave {rest}."
-    else:
-        return
+    if is_deduction(rest, gross=invoice.gross, policy=policy):
+        hold_as_deduction(invoice, now=now)
+    elif invoice.restarts > policy.max_restarts and not _is_under_a_plan(invoice):
+        _hold(
+            invoice, HoldKind.PART_PAYMENTS, f"{invoice.restarts} part payments leave {rest}.", now
+        )
+
+
+def _is_under_a_plan(invoice: Invoice) -> bool:
+    promises = Promise.objects.filter(case_id=invoice.case_id, status=PromiseStatus.OPEN)
+    return any(promise.instalments and invoice.pk in promise.invoice_ids for promise in promises)
+
+
+def _hold(invoice: Invoice, kind: HoldKind, reason: str, now: datetime) -> None:
     place_hold(
         kind=kind,
         customer_id=invoice.case.customer_id,

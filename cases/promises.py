@@ -50,7 +50,8 @@ def record_promise(
     elif unkept >= policy.promises_in_a_row:
         doubt = f"It follows {unkept} promises that were not kept."
     reason = f"Promised for {pay_by.day} {pay_by:%B %Y}. {doubt}".strip()
-    promise = Promise(case=case, pay_by=pay_by, amount=amount)
+    owed = list(case.invoices.filter(outstanding__gt=0).values_list("pk", flat=True))
+    promise = Promise(case=case, pay_by=pay_by, amount=amount, invoice_ids=owed)
     _open(promise, HoldKind.PROMISE, reason, source, is_timed=not doubt, actor=actor, now=now)
     if doubt:
         ask_a_person(
@@ -110,6 +111,13 @@ def note_money_arrived(*, case_ids: Container[int], actor: Actor, now: datetime)
         if not Case.objects.filter(customer_id=hold.customer_id, outstanding__gt=0).exists():
             lift_hold(hold_id=hold.pk, reason="The money has arrived.", actor=actor, now=now)
             close_items_about([hold.source], now=now)
+
+
+def note_money_went_back(*, case_id: int) -> None:
+    """An instalment that was returned is due again."""
+    for promise in Promise.objects.filter(case_id=case_id, status=PromiseStatus.OPEN):
+        if promise.instalments:
+            _move_plan_on(promise)
 
 
 def _open(

@@ -29,6 +29,7 @@ from cases.models import (
 from compliance.money import Money
 from compliance.policy import Policy
 from compliance.situation import Place
+from compliance.vocabulary import PERSONAL_HOLDS
 
 
 class Pdf(NamedTuple):
@@ -150,11 +151,13 @@ def load_snapshots(cases: QuerySet[Case], *, setting: Setting, now: datetime) ->
     for contact in Contact.objects.filter(customer_id__in=customer_ids, removed=False):
         contacts[contact.customer_id].append(contact)
     emails = {contact.email for group in contacts.values() for contact in group} - {""}
-    holds = list(
-        Hold.objects.filter(
-            Hold.standing(now), Q(customer_id__in=customer_ids, address="") | Q(address__in=emails)
-        )
-    )
+    personal = Hold.objects.filter(Hold.standing(now), kind__in=PERSONAL_HOLDS)
+    reach: dict[int, set[str]] = defaultdict(set)
+    for pk, email in personal.values_list("pk", "customer__contacts__email"):
+        if email in emails:
+            reach[pk].add(email)
+    theirs = Q(customer_id__in=customer_ids, address="") | Q(address__in=emails) | Q(pk__in=reach)
+    holds = list(Hold.objects.filter(Hold.standing(now), theirs))
     promises = list(Promise.objects.filter(case_id__in=case_ids).order_by("pk"))
     documents = Document.objects.filter(invoice__case_id__in=case_ids, media_type=PDF).order_by(
         "pk"
@@ -172,7 +175,9 @@ def load_snapshots(cases: QuerySet[Case], *, setting: Setting, now: datetime) ->
                 invoices=open_invoices,
                 to_thank_for=[invoice for invoice in invoices[case.pk] if not invoice.outstanding],
                 contacts=own_contacts,
-                holds=[h for h in holds if _bears_on(h, case, open_invoices, own_contacts)],
+                holds=[
+                    h for h in holds if _bears_on(h, case, open_invoices, own_contacts, reach[h.pk])
+                ],
                 promises=[promise for promise in promises if promise.case_id == case.pk],
                 pdfs=pdfs,
                 now=now,
@@ -197,9 +202,13 @@ def by_age(invoice: Invoice) -> tuple[date, int]:
     return invoice.due or date.max, invoice.pk
 
 
-def _bears_on(hold: Hold, case: Case, invoices: list[Invoice], contacts: list[Contact]) -> bool:
+def _bears_on(
+    hold: Hold, case: Case, invoices: list[Invoice], contacts: list[Contact], reach: set[str]
+) -> bool:
+    if (hold.address or reach) and any(c.email in {hold.address, *reach} - {""} for c in contacts):
+        return True
     if hold.address:
-        return any(contact.email == hold.address for contact in contacts)
+        return False
     if hold.customer_id != case.customer_id:
         return False
     return hold.invoice_id is None or any(invoice.pk == hold.invoice_id for invoice in invoices)

@@ -100,6 +100,9 @@ ADDRESS_HOLDS = frozenset(
     {HoldKind.OPT_OUT, HoldKind.HARD_BOUNCE, HoldKind.COMPLAINT, HoldKind.WRONG_CONTACT}
 )
 
+# These also cover any other customer who is reached at one of the same addresses.
+PERSONAL_HOLDS = frozenset({HoldKind.WELFARE, HoldKind.CEASE_CONTACT})
+
 # These concern the person, not the debt, so they always cover the whole customer.
 FREEZING_HOLDS = frozenset(
     {

@@ -89,6 +89,8 @@ def run(arguments: list[str]) -> int:
         error.show()
     except Refusal as refusal:
         click.echo(f"Error: {refusal}", err=True)
+    except UnicodeEncodeError:
+        click.echo("Error: an argument is not valid UTF-8 text.", err=True)
     except click.Abort:
         click.echo("Stopped.", err=True)
     return 1

@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from cases.bulk import batches, insert_rows, save_fields
 from cases.changes import mark_changed
-from cases.models import Contact, ContactRole, Customer
+from cases.models import Contact, ContactRole, Customer, Hold
 from cases.names import bare_name, lookalikes
+from compliance.vocabulary import HoldKind
 from intake.books.directory import Directory
+from intake.books.invoices import Run
 from intake.readers.values import ContactRow, Contacts
 
 _DETAILS = ("country", "region", "timezone", "language")
@@ -22,10 +25,11 @@ def _contacts_by_customer() -> dict[int, dict[str, Contact]]:
     return contacts
 
 
-def store_export_addresses(addresses: Mapping[int, Iterable[str]]) -> None:
+def store_export_addresses(addresses: Mapping[int, Iterable[str]], run: Run) -> None:
     """By customer id. Addresses that a person or a contacts file gave are left alone."""
     stored = _contacts_by_customer()
-    new, dropped, changed = [], [], set()
+    new: list[dict[str, Any]] = []
+    dropped, changed = [], set()
     for customer_id, emails in addresses.items():
         wanted = list(dict.fromkeys(email.lower() for email in emails))
         known = stored.get(customer_id, {})
@@ -38,6 +42,11 @@ def store_export_addresses(addresses: Mapping[int, Iterable[str]]) -> None:
     for batch in batches(dropped):
         Contact.objects.filter(pk__in=batch).delete()
     insert_rows(Contact, new)
+    opted_out = Hold.objects.filter(kind=HoldKind.OPT_OUT, lifted_at=None)
+    readdressed = {row["customer_id"] for row in new}
+    for customer_id in readdressed.intersection(opted_out.values_list("customer_id", flat=True)):
+        reason = "They opted out, and the books now give another address. Lift this to use it."
+        run.hold(HoldKind.PAUSED, customer_id, None, reason)
     mark_changed(customer_ids=changed)
 
 

@@ -1,9 +1,9 @@
 """Taking in a user's file: all of it, or nothing."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
@@ -27,17 +27,29 @@ from intake.models import ColumnMapping
 from intake.readers.documents import Preflight
 from intake.readers.history import paid_rows
 from intake.readers.recognise import Reading, Tabular, kind_of, load, read_content
-from intake.readers.values import Contacts, ContractFile, InvoiceFile, ReadOptions, Receivables
+from intake.readers.values import (
+    Contacts,
+    ContractFile,
+    InvoiceFile,
+    ReadOptions,
+    Receivables,
+    Statement,
+)
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
+from ledger.models import Decision
 from ledger.recording import Row, record
 from ledger.tenancy import current_merchant_id
 from outreach.mail.reading import ReceivedEmail
 from outreach.models_in_use import model_for
 from outreach.replies.receiving import import_email
+from payments.matching.values import Payment
+from payments.models import Receipt
+from payments.statements import record_statement
 from payments.unclaimed import hold_possible_payers
 
 _PROBLEMS_SHOWN = 20
+_BOOKED_AHEAD = timedelta(days=5)  # a bank may date a weekend's credit to its next working day
 
 
 class ImportRefused(Refusal):
@@ -65,6 +77,7 @@ class Imported:
     counts: dict[str, int]
     notes: list[str]
     outcome: Mapping[str, object] = field(default_factory=dict)  # with a `summary` for people
+    receipts: Sequence[Receipt] = ()  # one for each of a statement's credits
 
 
 def read_options(options: ImportOptions) -> ReadOptions:
@@ -128,9 +141,11 @@ def _import_table(
         raise ImportRefused(_bad_rows(upload.name, table))
     with merchant_lock():
         if isinstance(table, Receivables):
-            imported = _import_receivables(upload.name, table, options, now)
+            imported = _import_receivables(upload, table, options, now)
         elif isinstance(table, Contacts):
             imported = _import_contacts(table)
+        elif isinstance(table, Statement):
+            imported = _import_statement(upload.name, table, now)
         else:
             imported = Imported("history", table, store_history(table.rows, now=now), table.notes)
         _remember(table.headers_key, options.columns)
@@ -177,8 +192,29 @@ def _import_contacts(file: Contacts) -> Imported:
     return Imported("contacts", file, counts, [*file.notes, *stored.notes])
 
 
+def _import_statement(name: str, statement: Statement, now: datetime) -> Imported:
+    today = now.astimezone(current_merchant().zone).date()
+    for credit in statement.credits:
+        if credit.date > today + _BOOKED_AHEAD:
+            raise ImportRefused(
+                f"{name}, row {credit.row}: {credit.date} is in the future. "
+                "If day and month are swapped, use --date-order."
+            )
+    payments = [
+        Payment(c.amount, c.date, c.payer, c.reference, may_be_returned=c.may_be_returned)
+        for c in statement.credits
+    ]
+    receipts, new = record_statement(payments, today=today, now=now)
+    counts = {
+        "new_receipts": new,
+        "already_recorded": len(receipts) - new,
+        "unclaimed": sum(bool(r.unallocated and not r.disposal) for r in receipts),
+    }
+    return Imported("statement", statement, counts, statement.notes, receipts=receipts)
+
+
 def _import_receivables(
-    name: str, export: Receivables, options: ImportOptions, now: datetime
+    upload: Upload, export: Receivables, options: ImportOptions, now: datetime
 ) -> Imported:
     today = now.astimezone(current_merchant().zone).date()
     books = Books.objects.first()
@@ -188,15 +224,16 @@ def _import_receivables(
     if books is not None and books.layout == DOCUMENTS_ONLY:
         take_the_books_numbers(export.items)
     elif books is not None:
-        _check_it_follows(name, export, books, options)
+        _check_it_follows(upload.name, export, books, options)
 
     run = Run(as_of=as_of, today=today, now=now, policies=current_policies())
+    run.is_an_old_file = _was_superseded(upload)
     customers = Reconciliation(export, options.partial, layout_changed, run).apply()
     addresses: dict[int, list[str]] = defaultdict(list)
     for item in export.items:
         if item.emails:
             addresses[customers.of(item)] += item.emails
-    store_export_addresses(addresses)
+    store_export_addresses(addresses, run)
     attached = attach_waiting_documents()
     run.held += len(review_deposits(customers_with_claims(), now=now))
     store_paid_rows_of_export(paid_rows(export))
@@ -213,6 +250,13 @@ def _import_receivables(
     if attached:
         counts["documents_attached"] = attached
     return Imported("receivables", export, counts, [*export.notes, *customers.notes])
+
+
+def _was_superseded(upload: Upload) -> bool:
+    """A file with no date cannot be refused as old, but its digest gives it away."""
+    imports = Decision.objects.filter(action="import.receivables").order_by("-sequence")
+    digests = [facts["sha256"] for facts in imports.values_list("facts", flat=True)[:100]]
+    return upload.sha256 in digests[1:] and upload.sha256 != digests[0]
 
 
 def _check_it_follows(name: str, export: Receivables, books: Books, options: ImportOptions) -> None:

@@ -65,9 +65,14 @@ def next_step(dossier: Dossier) -> Send | Wait:
 
 
 def _broken_promise(snapshot: Snapshot) -> Promise | None:
+    """Its time is up, and something that it was about is still owed."""
     promise = snapshot.promise
-    is_broken = promise and all(hold.pk != promise.hold_id for hold in snapshot.holds)
-    return promise if is_broken else None
+    if promise is None or any(hold.pk == promise.hold_id for hold in snapshot.holds):
+        return None
+    owed = (
+        i.pk in promise.invoice_ids or i.kind == InvoiceKind.BALANCE for i in snapshot.chaseable
+    )
+    return promise if any(owed) else None
 
 
 def _by_cadence(dossier: Dossier, dated: list[Invoice], overdue: list[Invoice]) -> Send | Wait:
@@ -90,7 +95,9 @@ def _by_cadence(dossier: Dossier, dated: list[Invoice], overdue: list[Invoice]) 
     else:
         stage, earliest, why = Stage.FRIENDLY, today, "The first reminder is always friendly."
 
-    day = max(earliest, _day_of(stage, oldest, snapshot))
+    # Whichever invoice it went to, a payment is not answered with a reminder.
+    rests = [invoice.restart_on for invoice in overdue if invoice.restart_on]
+    day = max(earliest, _day_of(stage, oldest, snapshot), *rests)
     if day > today:
         return Wait(f"{stage}:{day}", f"The {stage} reminder is due on {spell(day)}.", day)
     assert oldest.due
@@ -143,4 +150,4 @@ def stage_to_record(
     if stage != Stage.FIRM or is_oldest:
         return stage
     is_old_enough = invoice.due and snapshot.today >= _day_of(stage, invoice, snapshot)
-    return stage if is_old_enough else Stage.FRIENDLY
+    return stage if is_old_enough and not invoice.restart_on else Stage.FRIENDLY

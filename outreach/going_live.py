@@ -12,15 +12,20 @@ from django.utils.crypto import salted_hmac
 from accounts.merchants import current_merchant
 from accounts.models import Merchant, Role
 from accounts.roles import require_role
+from cases.holds import lift_holds
 from cases.models import Invoice
 from compliance.refusal import Refusal
+from compliance.vocabulary import HoldKind
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 from outreach.drafts import CONCIERGE, end_drafts
 from outreach.mail.choice import live_transport, mail_is_set_up
 from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown
-from outreach.models import OPEN_STATUSES, Draft, DraftStatus
+from outreach.models import OPEN_STATUSES, Draft, DraftStatus, Reply
+from outreach.replies.effects import hand_to_a_person
+
+_STILL_WAITING_FOR_AN_ANSWER = timedelta(days=90)
 
 
 class NotReady(Refusal):
@@ -102,3 +107,13 @@ def go_live(*, actor: Actor, now: datetime) -> None:
     end_drafts(reasons, DraftStatus.STALE, actor=CONCIERGE, now=now)
     rehearsed = Invoice.objects.filter(~Q(stage="") | Q(was_chased=True))
     rehearsed.update(stage="", stage_sent_on=None, was_chased=False, thanks_due=False)
+    _reopen_rehearsed_answers(now)
+
+
+def _reopen_rehearsed_answers(now: datetime) -> None:
+    """The customer never got them, so no plan was agreed, and they are still waiting."""
+    reason = "Its answer was only rehearsed, and never left."
+    lift_holds(kind=HoldKind.PLAN, reason=reason, actor=CONCIERGE, now=now)
+    recent = Reply.objects.filter(received_at__gt=now - _STILL_WAITING_FOR_AN_ANSWER)
+    for reply in recent.filter(answers__status=DraftStatus.SENT).distinct():
+        hand_to_a_person(reply, reason, now=now)

@@ -20,7 +20,7 @@ from ledger.models import Decision
 from ledger.recording import Row, record
 from outreach.drafts import may_have_left
 from outreach.labels import choose_label
-from outreach.models import OPEN_STATUSES, Draft
+from outreach.models import OPEN_STATUSES, Draft, Reply
 from outreach.replies.handling import correct_reading
 from outreach.review import reject_drafts
 from payments.models import Receipt, ReceiptStatus, Settlement
@@ -101,9 +101,11 @@ def override(*, decision_id: int, answer: str, reason: str, actor: Actor, now: d
 
 
 def _other_readings(reply_id: int) -> dict[str, Answer]:
-    """Those that need no date or amount. The reply's own page takes the rest."""
-    readings = {i.value: Reading(intent=i) for i in Intent}
-    readings |= {s.value: Reading(intent=Intent.OTHER, signals=(s,)) for s in Signal}
+    """Those that need no date or amount, and drop no signal. The reply's page takes the rest."""
+    first = Reply.objects.get(pk=reply_id).reading or Reading(intent=Intent.OTHER)
+    readings = {i.value: Reading(intent=i, signals=first.signals) for i in Intent}
+    for signal in (signal for signal in Signal if signal not in first.signals):
+        readings[signal.value] = Reading(intent=Intent.OTHER, signals=(*first.signals, signal))
     return {
         name: Answer(
             f"Read it as: {name.replace('_', ' ')}",

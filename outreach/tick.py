@@ -143,7 +143,7 @@ def _commit(planned: list[Plan], now: datetime) -> list[Plan]:
         now=now,
     )
     written = [pair for plan in plans for pair in plan.written]
-    _link_to_stale_drafts([draft for draft, _ in written])
+    _link_to_earlier_drafts([draft for draft, _ in written])
     Draft.objects.bulk_create(draft for draft, _ in written)
     rows = [row for plan in plans for row in plan.rows]
     record(
@@ -176,22 +176,22 @@ def _still_true(plans: list[Plan]) -> list[Plan]:
     ]
 
 
-def _link_to_stale_drafts(drafts: list[Draft]) -> None:
+def _link_to_earlier_drafts(drafts: list[Draft]) -> None:
     earlier = Draft.objects.filter(case_id__in=[draft.case_id for draft in drafts])
     latest = [row["last"] for row in earlier.values("case", "kind").annotate(last=Max("pk"))]
-    stale = {
+    unsent = {
         (old.case_id, old.kind): old
         for old in Draft.objects.filter(pk__in=latest)
-        if old.status == DraftStatus.STALE
+        if old.status in (DraftStatus.STALE, DraftStatus.FAILED)
     }
     for draft in drafts:
-        if old := stale.get((draft.case_id, draft.kind)):
+        if old := unsent.get((draft.case_id, draft.kind)):
             draft.replaces = old
             draft.changes = [old.outcome, *what_changed(old.facts, draft.facts)]
             if old.engine == BY_A_PERSON:
-                draft.changes.append(
-                    "A person's own words were in the old one, and are not in this."
-                )
+                draft.changes.append("A person's own words were in the old one, but not in this.")
+            if old.status == DraftStatus.FAILED:  # or it would be refused again at every tick
+                draft.goes_by_itself = False
 
 
 def _retry_deliveries(plans: list[Plan], now: datetime) -> None:

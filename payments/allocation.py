@@ -1,58 +1,86 @@
-"""Sets a receipt against invoices, and takes it off them again."""
+"""Sets receipts against invoices, many at a time, and takes one off them again."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 
 from accounts.policies import current_policies
+from cases.bulk import batches, insert_rows, save_fields
 from cases.changes import mark_changed
-from cases.entries import lift_payment_holds, post_own_entry, reverse_entry
-from cases.models import Entry, EntryKind, Invoice
+from cases.entries import PAYMENT_HOLDS, lift_payment_holds, move_outstanding, reverse_entry
+from cases.models import Entry, EntryKind, Hold, Invoice, OwnEntry
 from cases.part_payments import CADENCE, restart_after_part_payment
-from cases.promises import note_money_arrived
-from payments.matching.values import Fall, Match
+from cases.promises import note_money_arrived, note_money_went_back
+from payments.matching.values import Share
 from payments.models import Allocation, AllocationKind, Receipt, Settlement
 
-
-def allocate_match(receipt: Receipt, match: Match, *, today: date, now: datetime) -> None:
-    invoices = _load([item.id for item in (*match.pays, *match.credits)])
-    debts = [invoices[item.id] for item in match.pays]
-    for credit in match.credits:
-        _take_credit(receipt, invoices[credit.id], debts)
-    _claim(receipt, match.claims)
-    amounts, left = {}, receipt.unallocated
-    for invoice in debts:
-        amounts[invoice] = min(left, invoice.outstanding)
-        left -= amounts[invoice]
-    # An invoice that a credit settled by itself is settled all the same.
-    touched = {i: amount for i, amount in amounts.items() if amount or not i.outstanding}
-    allocate(receipt, touched, today=today, now=now)
+_MOVED_FIELDS = ("outstanding", "closed_on", "thanks_due", "restarts", "restart_on")
 
 
-def allocate(
-    receipt: Receipt, amounts: Mapping[Invoice, int], *, today: date, now: datetime
-) -> None:
+def allocate(shares: Mapping[Receipt, Sequence[Share]], *, today: date, now: datetime) -> None:
+    """Posts the entries, in the order given, and settles and saves each receipt."""
+    case_ids: set[int] = set()
+    for receipts in batches(shares, 300):
+        ids = {share.invoice_id for receipt in receipts for share in shares[receipt]}
+        invoices = Invoice.objects.select_related("case").in_bulk(ids)
+        paid = _post({receipt: shares[receipt] for receipt in receipts}, invoices)
+        _move_the_chase_on(paid, today, now)
+        save_fields(list(invoices.values()), _MOVED_FIELDS)
+        save_fields(receipts, ["unallocated", "settlement"])
+        mark_changed(customer_ids={invoice.case.customer_id for invoice in invoices.values()})
+        case_ids.update(invoice.case_id for invoice in paid)
+    note_money_arrived(case_ids=case_ids, actor=CADENCE, now=now)
+
+
+def _post(
+    shares: Mapping[Receipt, Sequence[Share]], invoices: Mapping[int, Invoice]
+) -> list[Invoice]:
+    """Returns the invoices that money or a credit went to."""
+    posted: list[tuple[Receipt, Share, Entry | None]] = []
+    for receipt, its_shares in shares.items():
+        for share in its_shares:
+            entry = None
+            if share.claimed_entry_id is None:
+                invoice, kind = invoices[share.invoice_id], EntryKind(share.kind)
+                entry = move_outstanding(
+                    invoice, kind=kind, amount=-share.amount, dated=receipt.received_on
+                )
+            posted.append((receipt, share, entry))
+        receipt.unallocated -= sum(share.amount for share in its_shares)
+        is_short = any(invoices[share.invoice_id].outstanding > 0 for share in its_shares)
+        exact = Settlement.PARTIAL if is_short else Settlement.FULL
+        receipt.settlement = (Settlement.OVERPAID if receipt.unallocated else exact).value
+    entries = Entry.objects.bulk_create(entry for *_, entry in posted if entry)
+    own = (
+        {"entry_id": e.pk, "invoice_id": e.invoice_id, "amount": e.amount, "unposted": e.amount}
+        for e in entries
+    )
+    insert_rows(OwnEntry, own)
+    allocations = (
+        {
+            "receipt_id": receipt.pk,
+            "invoice_id": share.invoice_id,
+            "entry_id": entry.pk if entry else share.claimed_entry_id,
+            "kind": share.kind,
+            "amount": share.amount,
+        }
+        for receipt, share, entry in posted
+    )
+    insert_rows(Allocation, allocations)
+    return list({entry.invoice_id: entry.invoice for entry in entries if entry.amount < 0}.values())
+
+
+def _move_the_chase_on(paid: list[Invoice], today: date, now: datetime) -> None:
     policies = current_policies()
-    for invoice, amount in amounts.items():
-        if amount:
-            _post(receipt, invoice, amount, AllocationKind.PAYMENT)
-            receipt.unallocated -= amount
+    holds = Hold.objects.filter(kind__in=PAYMENT_HOLDS, lifted_at=None)
+    held = set(holds.values_list("invoice_id", flat=True))
+    for invoice in paid:
         if invoice.outstanding:
             policy = policies.for_customer(invoice.case.customer_id)
             restart_after_part_payment(invoice, policy=policy, today=today, now=now)
-        else:
-            invoice.thanks_due = invoice.was_chased
+            continue
+        invoice.thanks_due = invoice.was_chased
+        if invoice.pk in held:
             lift_payment_holds(invoice, reason="The rest was paid.", actor=CADENCE, now=now)
-        invoice.save()
-    paid = receipt.allocations.exclude(kind=AllocationKind.CREDIT)
-    if receipt.unallocated:
-        receipt.settlement = Settlement.OVERPAID
-    elif paid.filter(invoice__outstanding__gt=0).exists():
-        receipt.settlement = Settlement.PARTIAL
-    else:
-        receipt.settlement = Settlement.FULL
-    receipt.save()
-    mark_changed(customer_ids={invoice.case.customer_id for invoice in amounts})
-    note_money_arrived(case_ids={invoice.case_id for invoice in amounts}, actor=CADENCE, now=now)
 
 
 def unallocate(receipt: Receipt, *, money_went_back: bool, today: date, now: datetime) -> None:
@@ -60,12 +88,13 @@ def unallocate(receipt: Receipt, *, money_went_back: bool, today: date, now: dat
     for allocation in receipt.allocations.select_related("entry"):
         if money_went_back or allocation.kind != AllocationKind.CLAIM:
             reverse_entry(allocation.entry, dated=today)
-        invoice = _load([allocation.invoice_id])[allocation.invoice_id]
+        invoice = Invoice.objects.select_related("case").get(pk=allocation.invoice_id)
         if allocation.kind == AllocationKind.PAYMENT and invoice.restart_on:
             invoice.restart_on, invoice.restarts = None, max(invoice.restarts - 1, 0)
             invoice.save(update_fields=["restart_on", "restarts"])
         lift_payment_holds(invoice, reason="The payment was undone.", actor=CADENCE, now=now)
         mark_changed(customer_ids=[invoice.case.customer_id])
+        note_money_went_back(case_id=invoice.case_id)
     allocations = receipt.allocations.all()
     if money_went_back:
         # Kept, so that no other receipt can claim a fall that never was a payment.
@@ -74,37 +103,3 @@ def unallocate(receipt: Receipt, *, money_went_back: bool, today: date, now: dat
     allocations.delete()
     receipt.unallocated, receipt.settlement = receipt.amount, Settlement.UNMATCHED
     receipt.save()
-
-
-def _load(invoice_ids: Sequence[int]) -> dict[int, Invoice]:
-    return Invoice.objects.select_related("case").in_bulk(invoice_ids)
-
-
-def _take_credit(receipt: Receipt, credit: Invoice, debts: Sequence[Invoice]) -> None:
-    for invoice in debts:
-        if amount := min(-credit.outstanding, invoice.outstanding):
-            _post(receipt, invoice, amount, AllocationKind.CREDIT)
-            _post(receipt, credit, -amount, AllocationKind.CREDIT)
-
-
-def _claim(receipt: Receipt, falls: Sequence[Fall]) -> None:
-    for fall in falls:
-        entry = Entry.objects.select_related("invoice").get(pk=fall.entry_id)
-        _link(receipt, entry, AllocationKind.CLAIM)
-        receipt.unallocated -= fall.amount
-
-
-def _post(receipt: Receipt, invoice: Invoice, amount: int, kind: AllocationKind) -> None:
-    entry = post_own_entry(invoice, kind=EntryKind(kind), amount=-amount, dated=receipt.received_on)
-    _link(receipt, entry, kind)
-
-
-def _link(receipt: Receipt, entry: Entry, kind: AllocationKind) -> None:
-    Allocation.objects.create(
-        merchant_id=receipt.merchant_id,
-        receipt=receipt,
-        invoice=entry.invoice,
-        entry=entry,
-        kind=kind,
-        amount=-entry.amount,
-    )

@@ -5,6 +5,7 @@ from django.db import models
 from accounts.models import MerchantOwned, choices
 from cases.models import Customer, Entry, Invoice
 from compliance.money import Money
+from payments.matching.values import Payment
 
 
 class Settlement(StrEnum):
@@ -33,6 +34,7 @@ class Receipt(MerchantOwned):
     payer = models.CharField(max_length=200, blank=True)
     reference = models.CharField(max_length=1000, blank=True)
     external_id = models.CharField(max_length=200, blank=True, help_text="Makes a repeat harmless.")
+    bank_line = models.CharField(max_length=40, blank=True, help_text="Once a statement shows it.")
     recorded_at = models.DateTimeField()
     status = models.CharField(
         max_length=10, choices=choices(ReceiptStatus), default=ReceiptStatus.CLEARED.value
@@ -54,6 +56,11 @@ class Receipt(MerchantOwned):
                 condition=~models.Q(external_id=""),
                 name="one_receipt_per_external_id",
             ),
+            models.UniqueConstraint(
+                fields=["merchant", "bank_line"],
+                condition=~models.Q(bank_line=""),
+                name="one_receipt_per_bank_line",
+            ),
             models.CheckConstraint(
                 condition=models.Q(unallocated__gte=0, unallocated__lte=models.F("amount")),
                 name="unallocated_within_received",
@@ -66,6 +73,10 @@ class Receipt(MerchantOwned):
     @property
     def money(self) -> Money:
         return Money(self.amount, self.currency)
+
+    @property
+    def payment(self) -> Payment:
+        return Payment(self.money, self.received_on, self.payer, self.reference, self.customer_id)
 
     @property
     def subject(self) -> str:
@@ -100,4 +111,13 @@ class Remittance(MerchantOwned):
     invoice_numbers = models.JSONField(default=list)
     advised_on = models.DateField()
     source = models.CharField(max_length=60)
-    receipt = models.OneToOneField(Receipt, null=True, on_delete=models.PROTECT, related_name="+")
+
+
+class KnownPayer(MerchantOwned):
+    """A name on payments that a person has tied to a customer."""
+
+    name = models.CharField(max_length=400, help_text="In plain letters.")
+    customer = models.ForeignKey(Customer, on_delete=models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["customer", "name"], name="one_known_payer")]

@@ -1,12 +1,17 @@
 """Loads the book that payments are matched against."""
 
+from collections import defaultdict
 from datetime import date, timedelta
 
 from django.db.models import Exists, OuterRef, Q
 
-from cases.models import Customer, Entry, EntryKind, Invoice, InvoiceKind
+from cases.models import Books, Customer, Entry, EntryKind, Hold, Invoice, InvoiceKind
+from compliance.money import Money
+from compliance.vocabulary import HoldKind
 from payments.matching.book import Book
-from payments.matching.values import Fall, Item
+from payments.matching.payers import PayerIndex
+from payments.matching.values import Advice, Fall, Item
+from payments.models import KnownPayer, Remittance
 
 CLAIMABLE_FOR = timedelta(days=60)
 # A second payment of an invoice closed this recently is still recognised as one.
@@ -21,26 +26,53 @@ def load_book(*, today: date, customer_id: int | None = None) -> Book:
     if customer_id is not None:
         invoices = invoices.filter(case__customer_id=customer_id)
         customers = customers.filter(pk=customer_id)
-    columns = ("pk", "case__customer_id", "case__currency", "number", "outstanding", "due", "kind")
-    items = {
-        pk: Item(pk, customer, currency, number, outstanding, due, kind == InvoiceKind.BALANCE)
-        for pk, customer, currency, number, outstanding, due, kind in invoices.values_list(*columns)
-    }
+    rows = invoices.values_list(
+        "pk",
+        "case__customer_id",
+        "case__currency",
+        "number",
+        "outstanding",
+        "due",
+        "issued",
+        "kind",
+    )
+    items = {row[0]: Item(*row[:7], is_balance=row[7] == InvoiceKind.BALANCE) for row in rows}
+    disputes = Hold.objects.filter(kind=HoldKind.DISPUTE, lifted_at=None, invoice__isnull=False)
+    for pk, part in disputes.values_list("invoice_id", "amount"):
+        if item := items.get(pk):
+            item.disputed = min(item.disputed + (part or item.outstanding), item.outstanding)
+    confirmed: dict[str, list[int]] = defaultdict(list)
+    for name, pk in KnownPayer.objects.values_list("name", "customer_id"):
+        confirmed[name].append(pk)
+    advices = [
+        Advice(r.pk, r.customer_id, Money(r.amount, r.currency), r.invoice_numbers, r.advised_on)
+        for r in Remittance.objects.filter(advised_on__gte=today - RECOGNISED_FOR)
+    ]
+    return Book(
+        items=items.values(),
+        falls=_unclaimed_falls(items, today),
+        advices=advices,
+        payers=PayerIndex(dict(customers.values_list("pk", "name")), confirmed),
+        as_of=Books.objects.values_list("as_of", flat=True).first(),
+    )
+
+
+def _unclaimed_falls(items: dict[int, Item], today: date) -> list[Fall]:
     rose_again = Entry.objects.across_merchants().filter(
         invoice=OuterRef("invoice"), kind=EntryKind.CORRECTION, amount__gt=0, pk__gt=OuterRef("pk")
     )
+    unapplied_payment = Q(kind=EntryKind.CREDIT, invoice__number="", invoice__outstanding__lt=0)
     unclaimed = Entry.objects.filter(
         ~Exists(rose_again),
-        kind=EntryKind.CORRECTION,
+        Q(kind__in=[EntryKind.CORRECTION, EntryKind.DEPOSIT]) | unapplied_payment,
         amount__lt=0,
         dated__gte=today - CLAIMABLE_FOR,
         allocation=None,
     ).order_by("pk")
-    falls = [
-        Fall(pk, items[invoice_id], -amount, dated)
-        for pk, invoice_id, amount, dated in unclaimed.values_list(
-            "pk", "invoice_id", "amount", "dated"
+    return [
+        Fall(pk, items[invoice_id], -amount, dated, was_always_shown=kind == EntryKind.DEPOSIT)
+        for pk, invoice_id, amount, dated, kind in unclaimed.values_list(
+            "pk", "invoice_id", "amount", "dated", "kind"
         )
         if invoice_id in items
     ]
-    return Book(items=items.values(), falls=falls, names=dict(customers.values_list("pk", "name")))

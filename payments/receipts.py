@@ -7,19 +7,19 @@ from accounts.merchants import current_merchant
 from accounts.models import Role
 from accounts.roles import require_role
 from cases.models import Customer, Invoice, WorkKind
+from cases.names import plain_name
 from cases.worklist import ask_a_person
 from compliance.money import Money
 from compliance.refusal import Refusal
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
-from ledger.recording import Row, record
-from payments.allocation import allocate, allocate_match, unallocate
-from payments.matching.matcher import match_payment
-from payments.matching.values import Payment
-from payments.models import Disposal, Receipt, ReceiptStatus, Remittance
+from ledger.recording import record
+from payments.allocation import allocate, unallocate
+from payments.matching.values import Payment, Share
+from payments.models import Disposal, KnownPayer, Receipt, ReceiptStatus
 from payments.open_items import load_book
-from payments.remittances import match_by_remittance
-from payments.unclaimed import MATCHER, clear_unclaimed, flag_unclaimed
+from payments.recording import receipt_row, record_payments
+from payments.unclaimed import clear_unclaimed, flag_unclaimed
 
 
 class BadReceipt(Refusal):
@@ -50,41 +50,19 @@ def record_receipt(
         _one_line(payer, "payer", 200),
         _one_line(reference, "reference", 1000),
         customer_id and Customer.objects.get(pk=customer_id).pk,
+        external_id,
     )
     if amount.minor <= 0:
         raise BadReceipt(f"A receipt must be for more than nothing, not {amount}.")
+    if payment.received_on < today - timedelta(days=3650):
+        raise BadReceipt(f"{payment.received_on} is more than ten years ago.")
     # It may be tomorrow already where the payer is.
     if payment.received_on > today + timedelta(days=1):
         raise BadReceipt(f"{payment.received_on} is in the future. Record a promise instead.")
 
     book = load_book(today=today, customer_id=customer_id)
-    match, advice = match_payment(payment, book), None
-    if not match.is_matched and (advised := match_by_remittance(payment, book)):
-        match, advice = advised
-    receipt = Receipt.objects.create(
-        merchant=merchant,
-        amount=amount.minor,
-        unallocated=amount.minor,
-        currency=amount.currency,
-        received_on=payment.received_on,
-        payer=payment.payer,
-        reference=payment.reference,
-        external_id=external_id,
-        recorded_at=now,
-        customer_id=match.customer_id,
-        reasoning=match.reasoning,
-    )
-    _log("receipt.recorded", receipt, actor, now)
-    if advice:
-        advice.receipt = receipt
-        advice.save(update_fields=["receipt"])
-    elif match.customer_id:  # so that the advice of this payment cannot claim a later one
-        advices = Remittance.objects.filter(customer_id=match.customer_id, amount=amount.minor)
-        advices.filter(receipt=None).delete()
-    if match.is_matched:
-        allocate_match(receipt, match, today=today, now=now)
-    _log("receipt.matched", receipt, MATCHER, now, match.reasoning, match.confidence)
-    flag_unclaimed(receipt, book=book, now=now)
+    [receipt] = record_payments([payment], book, today=today, now=now)
+    record(receipt_row("receipt.recorded", receipt, actor, reasoning=""), now=now)
     return receipt
 
 
@@ -111,9 +89,11 @@ def assign_receipt(
     receipt.customer_id = next(iter(invoices.values())).case.customer_id
     receipt.reasoning = "A person assigned it."
     clear_unclaimed(receipt, now=now)
-    shares = {invoice: amounts[pk] for pk, invoice in invoices.items()}
-    allocate(receipt, shares, today=_today(receipt, now), now=now)
-    _log("receipt.assigned", receipt, actor, now)
+    receipt.save(update_fields=["customer", "reasoning"])
+    shares = [Share(pk, amount) for pk, amount in amounts.items()]
+    allocate({receipt: shares}, today=_today(receipt, now), now=now)
+    _remember_payer(receipt, {invoice.case.customer_id for invoice in invoices.values()})
+    record(receipt_row("receipt.assigned", receipt, actor, shares), now=now)
     flag_unclaimed(receipt, book=None, now=now)
     return receipt
 
@@ -125,10 +105,11 @@ def unmatch_receipt(*, receipt_id: int, reason: str, actor: Actor, now: datetime
     if receipt.disposal == Disposal.REFUNDED:
         raise BadReceipt("Part of this receipt was refunded, so its match cannot be undone.")
     today = _today(receipt, now)
+    KnownPayer.objects.filter(name=plain_name(receipt.payer), customer=receipt.customer).delete()
     receipt.customer, receipt.disposal, receipt.reasoning = None, "", "A person undid its match."
     clear_unclaimed(receipt, now=now)
     unallocate(receipt, money_went_back=False, today=today, now=now)
-    _log("receipt.unmatched", receipt, actor, now, reason)
+    record(receipt_row("receipt.unmatched", receipt, actor, reasoning=reason), now=now)
     flag_unclaimed(receipt, book=load_book(today=today), now=now)
     return receipt
 
@@ -144,7 +125,7 @@ def dispose_of_rest(
     receipt.disposal = disposal
     receipt.save(update_fields=["disposal"])
     clear_unclaimed(receipt, now=now)
-    _log(f"receipt.{disposal}", receipt, actor, now, reason)
+    record(receipt_row(f"receipt.{disposal}", receipt, actor, reasoning=reason), now=now)
 
 
 @merchant_lock()
@@ -154,7 +135,7 @@ def reverse_receipt(*, receipt_id: int, reason: str, actor: Actor, now: datetime
     receipt.status = ReceiptStatus.REVERSED
     clear_unclaimed(receipt, now=now)
     unallocate(receipt, money_went_back=True, today=_today(receipt, now), now=now)
-    _log("receipt.reversed", receipt, actor, now, reason)
+    record(receipt_row("receipt.reversed", receipt, actor, reasoning=reason), now=now)
     ask_a_person(
         WorkKind.RETURNED_PAYMENT,
         subject=receipt.subject,
@@ -183,31 +164,7 @@ def _one_line(text: str, name: str, limit: int) -> str:
     return line
 
 
-def _log(
-    action: str,
-    receipt: Receipt,
-    actor: Actor,
-    now: datetime,
-    reasoning: str = "",
-    confidence: float | None = None,
-) -> None:
-    row = Row(
-        action,
-        actor,
-        receipt.customer_id,
-        facts={
-            "receipt": receipt.pk,
-            "amount": receipt.amount,
-            "currency": receipt.currency,
-            "received_on": receipt.received_on,
-        },
-        output={
-            "settlement": receipt.settlement,
-            "unallocated": receipt.unallocated,
-            "allocations": list(receipt.allocations.values("invoice", "kind", "amount")),
-        },
-        confidence=confidence,
-        reasoning=reasoning,
-        personal={"payer": receipt.payer, "reference": receipt.reference},
-    )
-    record(row, now=now)
+def _remember_payer(receipt: Receipt, customer_ids: set[int]) -> None:
+    if name := plain_name(receipt.payer)[:400]:
+        for pk in customer_ids:
+            KnownPayer.objects.get_or_create(merchant=receipt.merchant, customer_id=pk, name=name)

@@ -17,7 +17,7 @@ MATCHER = Actor.rule("payment")
 
 def flag_unclaimed(receipt: Receipt, *, book: Book | None, now: datetime) -> None:
     """`book` is needed where the payer is not known."""
-    if not receipt.unallocated:
+    if not receipt.unallocated or receipt.disposal:
         return
     if receipt.settlement == Settlement.OVERPAID:
         excess = Money(receipt.unallocated, receipt.currency)
@@ -51,7 +51,7 @@ def hold_possible_payers(*, today: date, now: datetime) -> None:
 
 
 def _possible_payers(receipt: Receipt, book: Book) -> list[int]:
-    return book.customers_suggested_by(payer=receipt.payer, reference=receipt.reference)
+    return [s.customer_id for s in book.suggestions(receipt.payment) if not s.is_by_amount_alone]
 
 
 def _hold(receipt: Receipt, customer_ids: list[int], now: datetime) -> None:

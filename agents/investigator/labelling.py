@@ -94,17 +94,24 @@ def _finding(label: Label, history: History, evidence: str, confidence: float) -
 
 
 def _evidence(history: History) -> str:
-    counts = {"invoices paid": len(history.days_late)}
+    def some(number: int, one: str, many: str) -> list[str]:
+        return [f"{number} {one if number == 1 else many}"] if number else []
+
+    paid = some(len(history.days_late), "invoice paid", "invoices paid") or ["no invoice paid"]
     if history.days_late:
-        counts["within a week of the due date"] = sum(d <= _ON_TIME_DAYS for d in history.days_late)
-        counts["median days late"] = round(median(history.days_late))
-    notable = {
-        "open and over 30 days late": history.long_overdue,
-        "disputes": history.disputes,
-        "invoices past 30 days with no answer": history.silences,
-        "replies": history.replies,
-        "hostile replies": history.hostile_replies,
-        "broken promises": history.broken_promises,
-    }
-    counts |= {what: number for what, number in notable.items() if number}
-    return f"In six months: {'; '.join(f'{what} {number}' for what, number in counts.items())}."
+        on_time = sum(days <= _ON_TIME_DAYS for days in history.days_late)
+        usual = round(median(history.days_late))
+        habit = f"{usual} days late" if usual > 1 else "on time"
+        paid = [
+            f"{paid[0]}, typically {habit}, and {on_time or 'none'} within a week of the due date"
+        ]
+    parts = [
+        *paid,
+        *some(history.long_overdue, "still open after 30 days", "still open after 30 days"),
+        *some(history.disputes, "dispute", "disputes"),
+        *some(history.silences, "invoice met with silence", "invoices met with silence"),
+        *some(history.replies, "message exchanged", "messages exchanged"),
+        *some(history.hostile_replies, "hostile reply", "hostile replies"),
+        *some(history.broken_promises, "broken promise", "broken promises"),
+    ]
+    return f"In six months: {'; '.join(parts)}."

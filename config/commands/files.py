@@ -15,6 +15,7 @@ from cases import books
 from cases.customers import customers_without_address
 from config.commands import readings
 from config.commands.invocation import Invocation, command, count, open_database, pairs, progress
+from config.commands.money import receipts_json
 from intake.importing import AnotherLayout, Imported, ImportOptions, import_file, read_options
 from intake.readers.documents import Preflight
 from intake.readers.recognise import Tabular, read_file
@@ -85,6 +86,8 @@ def import_command(call: Invocation, file: Path, **options: Any) -> None:
         show_unreachable(unreachable)
 
     data = {**imported.counts, "notes": imported.notes, "without_address": unreachable}
+    if imported.kind == "statement":
+        data["receipts"] = receipts_json(imported.receipts)
     read = readings.summary_json(imported.reading) if imported.reading else {}
     call.answer({**read, **data, **imported.outcome, "kind": imported.kind}, show)
 

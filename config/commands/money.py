@@ -1,6 +1,8 @@
 """Receipts, and the proof that everything adds up."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -10,6 +12,8 @@ import click
 from accounts import clock
 from accounts.merchants import current_merchant
 from cases.audit import balance_faults
+from cases.bulk import batches
+from cases.models import Customer
 from compliance.money import BadAmount, Money, currency_code
 from config.commands.invocation import Invocation, command, count
 from ledger.actor import OPERATOR
@@ -18,27 +22,42 @@ from ledger.lock import merchant_lock
 from ledger.models import Decision
 from ledger.tenancy import merchant_scope
 from payments.audit import receipt_faults
-from payments.models import AllocationKind, Receipt, Settlement
+from payments.models import Allocation, AllocationKind, Receipt, Settlement
 from payments.receipts import record_receipt
 
 _AMOUNT = re.compile(r"-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?", re.ASCII)
 
 
-def receipt_json(receipt: Receipt) -> dict[str, Any]:
-    paid = receipt.allocations.exclude(kind=AllocationKind.CREDIT).select_related("invoice")
-    return {
-        "id": str(receipt.pk),
-        "amount": receipt.money.plain,
-        "currency": receipt.currency,
-        "customer": receipt.customer.name if receipt.customer else None,
-        "settlement": receipt.settlement,
-        "allocations": [
-            {"invoice": a.invoice.number or None, "amount": Money(a.amount, receipt.currency).plain}
-            for a in paid.order_by("pk")
-        ],
-        "unallocated": Money(receipt.unallocated, receipt.currency).plain,
-        "reasoning": receipt.reasoning,
-    }
+def receipts_json(receipts: Sequence[Receipt]) -> list[dict[str, Any]]:
+    paid: dict[int, list[tuple[str, int]]] = defaultdict(list)
+    names: dict[int | None, str] = {}
+    for batch in batches(receipts):
+        shares = Allocation.objects.filter(receipt__in=batch).exclude(kind=AllocationKind.CREDIT)
+        for pk, number, amount in shares.order_by("pk").values_list(
+            "receipt", "invoice__number", "amount"
+        ):
+            paid[pk].append((number, amount))
+        customers = Customer.objects.filter(pk__in={r.customer_id or 0 for r in batch})
+        names |= customers.values_list("pk", "name")
+    return [
+        {
+            "id": str(receipt.pk),
+            "date": receipt.received_on,
+            "amount": receipt.money.plain,
+            "currency": receipt.currency,
+            "payer": receipt.payer,
+            "reference": receipt.reference,
+            "customer": names.get(receipt.customer_id),
+            "settlement": receipt.settlement,
+            "allocations": [
+                {"invoice": number or None, "amount": Money(amount, receipt.currency).plain}
+                for number, amount in paid[receipt.pk]
+            ],
+            "unallocated": Money(receipt.unallocated, receipt.currency).plain,
+            "reasoning": receipt.reasoning,
+        }
+        for receipt in receipts
+    ]
 
 
 # So that a negative amount is refused as an amount, rather than as an unknown option.
@@ -67,7 +86,7 @@ def receipt(
         actor=OPERATOR,
         now=clock.now(),
     )
-    data = receipt_json(recorded)
+    [data] = receipts_json([recorded])
     lines = [f"{recorded.settlement}: {recorded}. {recorded.reasoning}"]
     lines += [f"  {a['invoice'] or 'Balance'}: {a['amount']}" for a in data["allocations"]]
     if recorded.unallocated:

@@ -37,7 +37,7 @@ def show(reading: object) -> None:
 
 def summary_json(reading: Reading) -> dict[str, Any]:
     """Everything but a table's rows."""
-    if not isinstance(reading, Tabular | Statement):
+    if not isinstance(reading, Tabular):
         return as_json(reading)
     common = {
         "columns": reading.columns,
@@ -251,7 +251,7 @@ def _(reading: ReceivedEmail) -> None:
     click.echo(f"Subject: {reading.subject}\n\n{reading.text}")
 
 
-def _show_the_rest(reading: Tabular | Statement, total: int) -> None:
+def _show_the_rest(reading: Tabular, total: int) -> None:
     if total > _ROWS_SHOWN:
         click.echo(f"... and {total - _ROWS_SHOWN:,} more.")
     columns = ", ".join(f"{field}={header}" for field, header in reading.columns.items())

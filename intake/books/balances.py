@@ -16,7 +16,7 @@ from cases.entries import move_outstanding
 from cases.models import Case, Entry, EntryKind, Hold, Invoice, InvoiceKind, OwnEntry
 from cases.snapshot import by_age
 from compliance.vocabulary import HoldKind, Stage
-from intake.books.invoices import Run, describe, save_changes
+from intake.books.invoices import BACK_BY_AN_OLD_FILE, Run, describe, save_changes
 from intake.readers.values import OpenItem
 
 _CHASE_FIELDS = ("stage", "stage_sent_on", "was_chased", "restarts", "restart_on")
@@ -45,6 +45,7 @@ def reconcile_case(case: Case, items: Mapping[str, OpenItem], run: Run) -> None:
     oldest_first = sorted(invoices.values(), key=by_age)
     own = list(OwnEntry.objects.filter(invoice__in=oldest_first).order_by("pk"))
     move = absorb(new_total - old_total, own)
+    still_lacks_payments = any(part.unposted < 0 for part in own)
     outstanding = _spread(own, oldest_first)
     entries = _entries(oldest_first, outstanding, move.correction, run.as_of)
     save_changes(oldest_first, entries)
@@ -60,7 +61,12 @@ def reconcile_case(case: Case, items: Mapping[str, OpenItem], run: Run) -> None:
         invoice.kind == InvoiceKind.INVOICE and invoice.outstanding != invoice.books_balance
         for invoice in oldest_first
     )
-    if (move.in_doubt or on_guessed_invoices) and sum(outstanding.values()) > 0:
+    # A new sale can hide a payment of the same size in the total, but not in the ages.
+    sold = sum(i.books_balance for i in oldest_first if not _sources(i, before, "books_balance"))
+    is_hidden = sold > max(new_total - old_total, 0) and still_lacks_payments
+    if move.correction > 0 and run.is_an_old_file:
+        run.hold(HoldKind.BOOKS_DISAGREE, case.customer_id, None, BACK_BY_AN_OLD_FILE)
+    elif (move.in_doubt or on_guessed_invoices or is_hidden) and new_total > 0:
         reason = (
             f"The books moved from {case.money(old_total)} to {case.money(new_total)}, and it is "
             "not clear which payments recorded here they show. "
@@ -79,15 +85,21 @@ def _due_between(invoice: Invoice) -> tuple[date, date]:
     return earliest or date.min, invoice.due or date.max
 
 
-def _inherit_chase(invoice: Invoice, before: list[Invoice]) -> None:
-    """From the furthest-chased of the old debts whose money could now sit in this one."""
+def _sources(invoice: Invoice, before: list[Invoice], figure: str) -> list[Invoice]:
+    """The old debts, by this figure of theirs, whose money could now sit in this one."""
     first, last = _due_between(invoice)
-    sources = [
+    return [
         old
         for old in before
-        if invoice.due and old.outstanding > 0
-        if _due_between(old)[0] <= last and first <= _due_between(old)[1]
+        if getattr(old, figure) > 0
+        and _due_between(old)[0] <= last
+        and first <= _due_between(old)[1]
     ]
+
+
+def _inherit_chase(invoice: Invoice, before: list[Invoice]) -> None:
+    """From the furthest-chased of its sources."""
+    sources = _sources(invoice, before, "outstanding") if invoice.due else []
     source = max(
         sources,
         key=lambda old: (old.restart_on or date.min, Stage(old.stage).rung if old.stage else -1),

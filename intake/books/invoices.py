@@ -11,16 +11,18 @@ from django.db.models import Max
 from accounts.policies import Policies
 from cases.absorption import follow_the_books
 from cases.bulk import batches, insert_rows, save_fields
-from cases.entries import move_outstanding
+from cases.entries import PAYMENT_HOLDS, lift_payment_holds, move_outstanding
 from cases.holds import place_hold
-from cases.models import Entry, EntryKind, Invoice, OwnEntry
-from cases.part_payments import restart_after_part_payment
+from cases.models import Entry, EntryKind, Hold, Invoice, OwnEntry
+from cases.part_payments import hold_as_deduction, is_deduction, restart_after_part_payment
+from cases.sums import subsets_adding_to
 from compliance.vocabulary import HoldKind
-from intake.books.stored import Slot, description_of
+from intake.books.stored import Slot, description_of, gross_of
 from intake.readers.values import OpenItem
 from ledger.actor import Actor
 
 BOOKS = Actor.rule("books")
+BACK_BY_AN_OLD_FILE = "A file that was imported before brings back what a later one showed as paid."
 
 _CHANGEABLE = [
     field.name
@@ -37,12 +39,15 @@ class Run:
     today: date
     now: datetime
     policies: Policies
+    is_an_old_file: bool = False  # imported before, and others since
     added: int = 0
     changed: int = 0
     closed: int = 0
     held: int = 0
     changed_cases: set[int] = field(default_factory=set)
     paid_cases: set[int] = field(default_factory=set)
+    # By case: falls and new credits that the invoice's own entries did not explain.
+    news: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
 
     def hold(
         self,
@@ -71,6 +76,13 @@ def add_invoices(new: Mapping[Slot, OpenItem], run: Run) -> None:
     insert_rows(Entry, _opening_entries(list(added), run.as_of))
     run.added += len(new)
     run.changed_cases.update(case_id for case_id, _ in new)
+    # We never saw the payment, so a rest that is merely a small share may well be owed.
+    small_change_only = run.policies.general.model_copy(update={"deduction_percent": 0})
+    for (case_id, key), item in new.items():
+        if item.outstanding.minor < 0:
+            run.news[case_id].append(item.outstanding.minor)
+        elif is_deduction(item.outstanding, gross=gross_of(item), policy=small_change_only):
+            hold_as_deduction(Invoice.objects.get(case_id=case_id, key=key), now=run.now)
 
 
 def _new_row(slot: Slot, item: OpenItem, as_of: date) -> dict[str, Any]:
@@ -100,6 +112,14 @@ def update_invoices(changes: Mapping[int, OpenItem | None], run: Run) -> None:
             own[part.invoice_id].append(part)
         entries = [_update(i, changes[i.pk], own[i.pk], run) for i in invoices]
         save_changes(invoices, [entry for entry in entries if entry])
+        closed = [invoice.pk for invoice in invoices if not invoice.outstanding]
+        for hold in Hold.objects.filter(
+            invoice_id__in=closed, kind__in=PAYMENT_HOLDS, lifted_at=None
+        ):
+            assert hold.invoice
+            lift_payment_holds(
+                hold.invoice, reason="The books closed it.", actor=BOOKS, now=run.now
+            )
         save_fields([part for parts in own.values() for part in parts], ["unposted", "doubted"])
 
 
@@ -140,14 +160,38 @@ def _update(invoice: Invoice, item: OpenItem | None, own: list[OwnEntry], run: R
         entry = move_outstanding(invoice, kind=kind, amount=amount, dated=run.as_of)
     if move.correction < 0 < before:
         run.paid_cases.add(case.pk)
-    if move.in_doubt and invoice.outstanding:
+        run.news[case.pk].append(move.correction)
+    if move.in_doubt and (invoice.outstanding or invoice.books_balance):
         reason = (
             f"The books moved from {case.money(before)} to {case.money(invoice.books_balance)}, "
             "which does not match what was recorded here. "
             f"For now {case.money(invoice.outstanding)} counts as outstanding."
         )
         run.hold(HoldKind.BOOKS_DISAGREE, case.customer_id, invoice.pk, reason)
-    elif move.correction < 0 < invoice.outstanding and invoice.was_chased:
+    elif move.correction > 0 < invoice.outstanding and run.is_an_old_file:
+        run.hold(HoldKind.BOOKS_DISAGREE, case.customer_id, invoice.pk, BACK_BY_AN_OLD_FILE)
+    elif move.correction < 0 < invoice.outstanding:
         policy = run.policies.for_customer(case.customer_id)
-        restart_after_part_payment(invoice, policy=policy, today=run.today, now=run.now)
+        if invoice.was_chased:
+            restart_after_part_payment(invoice, policy=policy, today=run.today, now=run.now)
+        elif is_deduction(case.money(invoice.outstanding), gross=invoice.gross, policy=policy):
+            hold_as_deduction(invoice, now=run.now)
     return entry
+
+
+def hold_payments_booked_elsewhere(run: Run) -> None:
+    """The bookkeeper may have put our receipt on another invoice, or left it unapplied."""
+    waiting: dict[tuple[int, int], list[int]] = defaultdict(list)
+    unposted = OwnEntry.objects.filter(unposted__lt=0) if run.news else OwnEntry.objects.none()
+    for case_id, customer_id, amount in unposted.values_list(
+        "invoice__case_id", "invoice__case__customer_id", "unposted"
+    ):
+        waiting[case_id, customer_id].append(amount)
+    for (case_id, customer_id), amounts in waiting.items():
+        news = run.news.get(case_id, [])
+        if any(subsets_adding_to(amount, amounts) for amount in {*news, sum(news)} if amount):
+            reason = (
+                "The books show, on another invoice or unapplied, the very sum of a payment "
+                "recorded here. If they are one payment, the books are complete."
+            )
+            run.hold(HoldKind.BOOKS_DISAGREE, customer_id, None, reason)

@@ -12,7 +12,13 @@ from compliance.vocabulary import HoldKind
 from intake.books.balances import reconcile_case
 from intake.books.customers import Identified, identify_customers
 from intake.books.directory import Directory, ensure_cases
-from intake.books.invoices import BOOKS, Run, add_invoices, update_invoices
+from intake.books.invoices import (
+    BOOKS,
+    Run,
+    add_invoices,
+    hold_payments_booked_elsewhere,
+    update_invoices,
+)
 from intake.books.skipped import Doubts, hold_the_doubted
 from intake.books.stored import Slot, Stored, into_slots, load_stored, number_key
 from intake.readers.values import OpenItem, Problem, Receivables
@@ -120,6 +126,7 @@ class Reconciliation:
         changes.update(dict.fromkeys(invoice.id for invoice in missing.values()))
         add_invoices(new, self.run)
         update_invoices(changes, self.run)
+        hold_payments_booked_elsewhere(self.run)
 
     def _settled_cases(self) -> dict[int, list[OpenItem]]:
         """Rows that say "paid", which is how a partial export closes anything."""

@@ -43,8 +43,8 @@ from intake.readers.vocabulary import CONTACTS, RECEIVABLES
 from intake.readers.workbooks import XLS_MARK, ZIP_MARK
 from outreach.mail.reading import ReceivedEmail, UnreadableEmail, read_email
 
-Tabular = Receivables | Contacts | History
-Reading = Tabular | Statement | ContractFile | InvoiceFile | ReceivedEmail
+Tabular = Receivables | Contacts | History | Statement
+Reading = Tabular | ContractFile | InvoiceFile | ReceivedEmail
 
 _KINDS = {
     Receivables: "receivables",
@@ -123,13 +123,13 @@ def _read(data: bytes, options: ReadOptions, preflight: Preflight) -> Reading:
     return _read_sheets(data, options)
 
 
-def _count_rows(table: Tabular | Statement) -> int:
+def _count_rows(table: Tabular) -> int:
     if isinstance(table, Statement):
         return len(table.credits)
     return len(table.items if isinstance(table, Receivables) else table.rows)
 
 
-def _read_sheets(data: bytes, options: ReadOptions) -> Tabular | Statement:
+def _read_sheets(data: bytes, options: ReadOptions) -> Tabular:
     books: list[Sheet] = []
     layouts: list[Layout] = []
     bank_refusal: UnreadableFile | None = None
@@ -152,7 +152,7 @@ def _read_sheets(data: bytes, options: ReadOptions) -> Tabular | Statement:
     return statement
 
 
-def _note_unread(result: Tabular | Statement, read: Table, tables: list[Table]) -> None:
+def _note_unread(result: Tabular, read: Table, tables: list[Table]) -> None:
     if others := [quoted(table.sheet.name) for table in tables if table is not read]:
         name = quoted(read.sheet.name)
         result.notes.append(f"Only the sheet {name} was read, not {', '.join(others)}.")

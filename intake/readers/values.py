@@ -135,6 +135,7 @@ class BankCredit:
     payer: str = ""
     reference: str = ""
     account: str = ""  # the merchant's own, where the statement names it
+    may_be_returned: bool = False  # one of the merchant's own payments, come back
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db.models import Q
 
 from accounts.notices import page_members
 from agents.diplomat.facts import Purpose
@@ -16,7 +17,7 @@ from cases.snapshot import Snapshot, load_snapshot
 from cases.worklist import ask_a_person, close_items_about
 from compliance.money import Money
 from compliance.vocabulary import HoldKind
-from ledger.actor import Actor
+from ledger.actor import Actor, ActorKind
 from outreach.drafts import CONCIERGE
 from outreach.facts import answer_facts
 from outreach.mail.reading import EmailType
@@ -87,8 +88,7 @@ def act_on(reply: Reply, reading: Reading, *, actor: Actor, now: datetime) -> No
     """Under the merchant's lock, for a reply whose customer is known."""
     assert reply.customer_id
     if reply.type == EmailType.AUTO_REPLY and actor.user_id is None:
-        news = tuple(signal for signal in reading.signals if signal in _NEWS_IN_AN_AUTO_REPLY)
-        reading = Reading(intent=Intent.AUTO_REPLY, signals=news, reasoning=reading.reasoning)
+        reading = _as_a_machines(reading)
     reply.stored_reading = reading.model_dump(mode="json")
     reply.status, reply.next_try_at, reply.answer_due = ReplyStatus.DONE, None, ""
     reply.save()
@@ -98,6 +98,14 @@ def act_on(reply: Reply, reading: Reading, *, actor: Actor, now: datetime) -> No
     else:
         pause = {"kind": HoldKind.REPLY, "source": reply.source}
         lift_holds(**pause, reason=f"It was read as {describe(reading)}.", actor=actor, now=now)
+
+
+def _as_a_machines(reading: Reading) -> Reading:
+    """Help desks mark a person's own words as automatic too, so a plain stop still counts."""
+    if reading.intent != Intent.AUTO_REPLY and reading.is_understood and reading.must_stop:
+        return reading
+    news = tuple(signal for signal in reading.signals if signal in _NEWS_IN_AN_AUTO_REPLY)
+    return Reading(intent=Intent.AUTO_REPLY, signals=news, reasoning=reading.reasoning)
 
 
 @dataclass
@@ -138,9 +146,11 @@ class _Effects:
     def _stop(self) -> bool:
         """Before any other logic. The pages are queued last, and leave after the commit."""
         signals = [signal for signal in _GRAVE if signal in self.reading.signals]
-        is_first_welfare = not Hold.objects.filter(
-            Hold.standing(self.now), customer_id=self.customer_id, kind=HoldKind.WELFARE
-        ).exists()
+        same_writer = Q(customer_id=self.customer_id) | Q(
+            customer__replies__sender=self.reply.sender
+        )
+        welfare = Hold.objects.filter(Hold.standing(self.now), same_writer, kind=HoldKind.WELFARE)
+        is_first_welfare = not welfare.exists()
         for kind, news in map(_GRAVE.__getitem__, signals):
             self._hold(kind, f"{self.reply.sender} {news}.")
         if self.reading.intent in _FOR_A_PERSON:
@@ -155,6 +165,8 @@ class _Effects:
         _ask(self.reply, WorkKind.URGENT, news, self.now)
         if Signal.WELFARE in signals and is_first_welfare:
             self._answer(Purpose.WELFARE_NOTE)
+        if self.actor.kind == ActorKind.PERSON:  # who is already looking at it
+            return True
         page_members(
             subject=f"Urgent: {self.reply.customer} needs a person",
             text=(
@@ -176,6 +188,8 @@ class _Effects:
 
     def _promise(self, snapshot: Snapshot) -> str:
         reading = self.reading
+        if not snapshot.debts:  # it crossed with the payment
+            return ""
         if reading.asks_for_discount:
             return "They offer less than is owed, to close it. A discount needs the owner."
         if reading.date is None or reading.cheque_is_in_the_post:

@@ -1,5 +1,6 @@
 """What a person does with a reply."""
 
+import re
 from datetime import datetime
 
 from accounts.models import Role
@@ -12,7 +13,7 @@ from cases.models import Customer, Hold
 from cases.snapshot import load_snapshot
 from cases.worklist import close_items_about
 from compliance.refusal import Refusal
-from compliance.vocabulary import HoldKind, MessageKind
+from compliance.vocabulary import FREEZING_HOLDS, HoldKind, MessageKind
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
@@ -55,7 +56,7 @@ def correct_reading(
     undone = f"The reply was read again, as {describe(reading)}."
     lift_holds(source=reply.source, reason=undone, actor=actor, now=now)
     Hold.objects.filter(source=reply.source).update(source=f"undone {reply.source}")
-    Remittance.objects.filter(source=reply.source, receipt=None).delete()
+    Remittance.objects.filter(source=reply.source).delete()
     _withdraw(list(reply.answers.filter(status__in=OPEN_STATUSES)), undone, actor, now)
     reply.type = EmailType.REPLY
     pause_for(reply, now=now)
@@ -83,6 +84,8 @@ def resolve_reply(*, reply_id: int, actor: Actor, now: datetime) -> None:
     """Ends the reply's own pause. A dispute or another hold that it led to is lifted by itself."""
     require_role(actor, Role.APPROVER)
     reply = Reply.objects.get(pk=reply_id)
+    if reply.status == ReplyStatus.UNREAD:
+        raise BadReply("It has not been read yet. Wait a minute, or give its reading yourself.")
     reply.status, reply.next_try_at = ReplyStatus.DONE, None
     reply.save(update_fields=["status", "next_try_at"])
     close_items_about([reply.source], now=now)
@@ -97,7 +100,12 @@ def words_to_start_from(*, reply_id: int, now: datetime) -> Words | None:
     if reply.case_id is None:
         return None
     facts = answer_facts(load_snapshot(reply.case_id, now=now), reply, Purpose.OWN_WORDS)
-    return write_from_template(facts) if facts else None
+    if facts is None:
+        return None
+    words = write_from_template(facts)
+    # Mail programs thread by subject too. The guard checks it like the rest.
+    topic = re.sub(r"(?i)^((re|aw|fwd?):\s*)+", "", reply.subject)[:150]
+    return words.model_copy(update={"subject": f"Re: {topic}"}) if topic else words
 
 
 def answer_reply(*, reply_id: int, words: Words, actor: Actor, now: datetime) -> Draft:
@@ -106,6 +114,8 @@ def answer_reply(*, reply_id: int, words: Words, actor: Actor, now: datetime) ->
     if reply.case_id is None:
         raise BadReply(f"{reply.customer} has no case to write from.")
     snapshot = load_snapshot(reply.case_id, now=now)
+    if any(hold.kind in FREEZING_HOLDS for hold in snapshot.holds):
+        raise BadReply(f"{reply.customer} is frozen, so nothing can be sent until that is lifted.")
     facts = answer_facts(snapshot, reply, Purpose.OWN_WORDS)
     assert facts
     words, review = check_own_words(words, facts, snapshot, actor=actor)

@@ -34,7 +34,7 @@ class _Job:
 
     def run(self) -> Answer[Reading] | Exception:
         reply = self.reply
-        # A machine's note is read only for the plainest news of a death or an insolvency.
+        # An automatic note is read only for a plain stop, so it costs no model's time.
         is_a_persons = reply.type == EmailType.REPLY
         try:
             return read_reply(

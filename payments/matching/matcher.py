@@ -1,17 +1,52 @@
 """Decides what a payment pays. Where two answers fit, a person picks."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from cases.sums import subsets_adding_to
 from payments.matching.book import Book
 from payments.matching.values import Fall, Item, Match, Payment
 
+_PAYOUT = re.compile(r"\bstripe\b", re.IGNORECASE)
+_OFFERED_IN_FULL = re.compile(
+    r"\b(paid|payment|pmt|settlement|settled) in full\b|\b(full (and|&) final|final settlement)\b",
+    re.IGNORECASE,
+)
+# By then the bookkeeper has probably entered it, against an invoice that we never saw open.
+_LONG_BEFORE_THE_BOOKS = timedelta(days=7)
+
 
 def match_payment(payment: Payment, book: Book) -> Match:
+    payers = book.customers_named_by(payment)
+    if payment.bank_line and not payers and _PAYOUT.search(payment.payer or payment.reference):
+        return Match("It is a payout from Stripe, not a customer's payment.", is_no_customers=True)
+    if payment.may_be_returned:
+        return Match("The bank's words suggest a returned item, not a customer's payment.")
+    match = _match(payment, payers, book)
+    if not match.is_matched:
+        match = _by_advice(payment, payers, book) or match
+    is_short = payment.amount.minor < _total([*match.pays, *match.credits])
+    if is_short and _OFFERED_IN_FULL.search(payment.reference):
+        warning = "It is short, but marked as payment in full. Keeping it may end the debt"
+        return Match(f"{warning} (PAY-FULL).", customer_id=match.customer_id)
+    if is_short and match.customer_id and _is_an_open_credit(payment, match.customer_id, book):
+        reasoning = "The books show a credit of this very amount, which may be this payment."
+        return Match(reasoning, customer_id=match.customer_id)
+    return match
+
+
+def _is_an_open_credit(payment: Payment, customer_id: int, book: Book) -> bool:
+    return any(
+        item.outstanding == -payment.amount.minor
+        and (item.issued or date.max) >= payment.received_on
+        for item in book.items_of(customer_id, payment.amount.currency)
+    )
+
+
+def _match(payment: Payment, payers: list[int], book: Book) -> Match:
     currency = payment.amount.currency
-    payers = [payment.customer_id] if payment.customer_id else book.customers_named(payment.payer)
     named, is_certain = _named_items(payment, payers, book)
     owners = {item.customer_id for item in named}
     if len(owners) > 1:
@@ -20,19 +55,89 @@ def match_payment(payment: Payment, book: Book) -> Match:
         return Match("The reference names one customer's invoice, but the payer is another.")
     if any(item.currency != currency for item in named):
         return Match(f"The reference names an invoice that is not in {currency}.")
-    if not owners and len(payers) != 1:
-        many = "Several customers have the payer's name."
-        return Match(many if payers else "Neither the reference nor the payer names a customer.")
-
-    customer_id = owners.pop() if owners else payers[0]
-    items = book.items_of(customer_id, currency)
-    falls = [f for f in book.falls_of(customer_id, currency) if payment.received_on <= f.dated]
-    if named:
+    if owners:
+        customer_id = owners.pop()
+        items, falls = _open_to(payment, customer_id, book)
         named = [item for item in items if item in named]
-        match = _by_reference(payment, named, items, falls, is_certain=is_certain or bool(payers))
-    else:
-        match = _by_amount(payment, items, falls)
-    return replace(match, customer_id=customer_id if match.is_matched or payers else None)
+        match = _as_asked(payment, named, items) or _by_reference(
+            payment, named, items, falls, is_certain=is_certain or bool(payers)
+        )
+        return replace(match, customer_id=customer_id if match.is_matched or payers else None)
+    if not payers:
+        return Match("Neither the reference nor the payer names a customer.")
+
+    matches = [replace(_by_name(payment, pk, book), customer_id=pk) for pk in payers[:20]]
+    exact = [match for match in matches if _is_exact(match, payment)]
+    if len(payers) == 1 or (len(exact) == 1 and len(payers) == len(matches)):
+        return (exact or matches)[0]
+    return Match("The payer's name fits several customers.")
+
+
+def _open_to(payment: Payment, customer_id: int, book: Book) -> tuple[list[Item], list[Fall]]:
+    currency, on = payment.amount.currency, payment.received_on
+    falls = [
+        fall
+        for fall in book.falls_of(customer_id, currency)
+        if on <= fall.dated
+        # Half paid at the first export, and now the same sum again: that is the other half.
+        and not (
+            fall.was_always_shown and (on == fall.dated or fall.amount == fall.item.outstanding)
+        )
+    ]
+    return book.items_of(customer_id, currency), falls
+
+
+def _by_name(payment: Payment, customer_id: int, book: Book) -> Match:
+    items, falls = _open_to(payment, customer_id, book)
+    issued_by_then = [
+        item for item in items if not item.issued or item.issued <= payment.received_on
+    ]
+    match = _as_asked(payment, issued_by_then, items) or _by_amount(payment, issued_by_then, falls)
+    is_old = book.as_of and book.as_of - payment.received_on > _LONG_BEFORE_THE_BOOKS
+    if payment.bank_line and is_old and match.pays:
+        return Match("It names no invoice, and is so old that the books may already show it.")
+    return match
+
+
+def _as_asked(payment: Payment, debts: list[Item], items: list[Item]) -> Match | None:
+    """Where something is disputed, a reminder asks for the rest, and that is what gets paid."""
+    if not any(item.disputed for item in debts):
+        return None
+    undisputed = {
+        replace(item, outstanding=item.outstanding - item.disputed): item
+        for item in [*debts, *(item for item in items if item.outstanding < 0)]
+    }
+    match = _by_amount(payment, list(undisputed), [])
+    if not _is_exact(match, payment):
+        return None
+    pays, credits = ([undisputed[item] for item in some] for some in (match.pays, match.credits))
+    reasoning = "It pays what is not disputed."
+    return replace(match, reasoning=reasoning, pays=pays, credits=credits)
+
+
+def _by_advice(payment: Payment, payers: list[int], book: Book) -> Match | None:
+    """Only where one advice has this very amount, and nothing points to another customer."""
+    if not (advices := book.advices_of(payment)):
+        return None
+    named = (item for mention in book.numbers.mentions(payment.reference) for item in mention.items)
+    senders = {*payers, *(item.customer_id for item in named)} or set(
+        book.payers.resembling(payment.payer)
+    )
+    advices = [advice for advice in advices if not senders or advice.customer_id in senders]
+    if len(advices) != 1 or not (senders or advices[0].invoice_numbers):
+        return None
+    customer_id = advices[0].customer_id
+    reference = ", ".join(f"invoice {number}" for number in advices[0].invoice_numbers)
+    match = _match(
+        replace(payment, customer_id=customer_id, reference=reference), [customer_id], book
+    )
+    reasoning = "The customer's own advice names this amount."
+    return replace(match, reasoning=reasoning) if match.is_matched else None
+
+
+def _is_exact(match: Match, payment: Payment) -> bool:
+    claimed = sum(fall.amount for fall in match.claims)
+    return payment.amount.minor == claimed + _total([*match.pays, *match.credits])
 
 
 def _named_items(payment: Payment, payers: list[int], book: Book) -> tuple[list[Item], bool]:
@@ -52,12 +157,9 @@ def _by_reference(
 ) -> Match:
     amount = payment.amount.minor
     debts = [item for item in named if item.outstanding > 0]
-    falls = [fall for fall in falls if fall.item in named]
-    if claim := _claim(amount, falls):
-        return claim
-    if falls and amount == sum(fall.amount for fall in falls) + _total(debts):
-        reasoning = "The books already show part of it, and the rest pays the invoices named."
-        return Match(reasoning, 0.95, pays=debts, claims=falls, is_matched=True)
+    falls = [fall for fall in falls if fall.item in named or fall.item.outstanding < 0]
+    if shown := _shown_by_the_books(payment, debts, falls):
+        return shown
     if exact := _in_full(amount, debts, items, "The reference names these invoices."):
         return exact
     if not is_certain:
@@ -76,8 +178,8 @@ def _by_reference(
 def _by_amount(payment: Payment, items: list[Item], falls: list[Fall]) -> Match:
     amount = payment.amount.minor
     debts = [item for item in items if item.outstanding > 0]
-    if claim := _claim(amount, falls):
-        return claim
+    if shown := _shown_by_the_books(payment, debts, falls):
+        return shown
     if not debts:
         return Match(f"The payer has nothing open in {payment.amount.currency}.")
     if whole := _whole_account(payment, items):
@@ -93,21 +195,30 @@ def _by_amount(payment: Payment, items: list[Item], falls: list[Fall]) -> Match:
         return Match(reasoning, 0.9, pays=[debts[index] for index in fits[0]], is_matched=True)
     if fits:
         return Match("Several sets of the payer's invoices add up to this amount.")
-    if len(debts) == 1 or amount > _total(debts):
+    if not falls and (len(debts) == 1 or amount > _total(debts)):
         return Match(
             "It can only be for what the payer has open.", 0.8, pays=debts, is_matched=True
         )
     return Match("The payer is known, but no set of their invoices adds up to this amount.")
 
 
-def _claim(amount: int, falls: list[Fall]) -> Match | None:
-    amounts = [fall.amount for fall in falls]
-    fits = [range(len(falls))] if sum(amounts) == amount else subsets_adding_to(amount, amounts)
-    if not fits:
+def _shown_by_the_books(payment: Payment, debts: list[Item], falls: list[Fall]) -> Match | None:
+    if not falls:
         return None
-    claims = [falls[index] for index in fits[0]]
-    reasoning = "The books already show this payment, so no balance changes."
-    return Match(reasoning, 0.95, claims=claims, is_matched=True)
+    amount, amounts = payment.amount.minor, [fall.amount for fall in falls]
+    fits = [range(len(falls))] if sum(amounts) == amount else subsets_adding_to(amount, amounts)
+    if fits:
+        reasoning = "The books already show this payment, so no balance changes."
+        return Match(reasoning, 0.95, claims=[falls[index] for index in fits[0]], is_matched=True)
+    if amount == sum(amounts) + _total(debts):
+        reasoning = "The books already show part of it, and the rest pays what is open."
+        return Match(reasoning, 0.95, pays=debts, claims=falls, is_matched=True)
+    if any(
+        f.amount > amount and f.dated > payment.received_on and not f.was_always_shown
+        for f in falls
+    ):
+        return Match("The books show a larger payment since its date, which it may be part of.")
+    return None
 
 
 def _whole_account(payment: Payment, items: list[Item]) -> Match | None:

@@ -1,5 +1,6 @@
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Literal, NamedTuple
 
 from compliance.money import Money
 
@@ -11,9 +12,12 @@ class Payment:
     payer: str = ""
     reference: str = ""
     customer_id: int | None = None  # where it is known for certain
+    external_id: str = ""
+    bank_line: str = ""  # what identifies it in any statement, if it came from one
+    may_be_returned: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Item:
     """An invoice or a credit that a payment might concern, open or lately closed."""
 
@@ -23,7 +27,9 @@ class Item:
     number: str
     outstanding: int
     due: date | None
+    issued: date | None
     is_balance: bool
+    disputed: int = 0  # the part that we are not asking for
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +40,18 @@ class Fall:
     item: Item
     amount: int
     dated: date
+    was_always_shown: bool = False  # already in the first export that had the invoice
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """A customer's word that they have sent this."""
+
+    id: int
+    customer_id: int
+    amount: Money
+    invoice_numbers: list[str]
+    advised_on: date
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +63,19 @@ class Match:
     credits: list[Item] = field(default_factory=list)  # taken by the payer
     claims: list[Fall] = field(default_factory=list)
     is_matched: bool = False
+    is_no_customers: bool = False  # such as a card processor's payout
+
+
+class Share(NamedTuple):
+    """What one invoice gets of a receipt."""
+
+    invoice_id: int
+    amount: int
+    kind: Literal["payment", "claim", "credit"] = "payment"
+    claimed_entry_id: int | None = None
+
+
+class Suggestion(NamedTuple):
+    customer_id: int
+    reason: str
+    is_by_amount_alone: bool = False  # too weak to hold anyone's chase for

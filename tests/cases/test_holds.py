@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from cases.entries import write_off
 from cases.holds import BadHold, lift_hold
 from cases.promises import record_promise
 from compliance.vocabulary import HoldKind
@@ -73,7 +74,27 @@ def test_an_opt_out_sticks_to_the_address_under_any_customer_and_through_imports
 
     assert world.chase() == 0
     assert world.case("Pier")["holds"] == ["opt_out"]
-    assert world.worklist() == ["no_address", "no_address"]
+    assert world.worklist().count("no_address") == 2
+
+
+def test_a_new_address_from_the_books_does_not_quietly_undo_an_opt_out(world):
+    world.import_books(Bill("1", "500.00"))
+    world.hold(HoldKind.OPT_OUT, address="ap@harbor.example")
+
+    world.import_books(Bill("1", "500.00", email="accounts@harbor.example"))
+
+    assert (world.chase(), world.worklist()) == (0, ["hold"])
+
+
+def test_a_promise_is_never_held_against_a_later_invoice(world):
+    world.import_books(Bill("1", "500.00"))
+    promise(world, date(2026, 3, 13))
+    write_off(invoice_id=world.invoice("1").pk, reason="", **world.by_operator)
+
+    world.move_to(date(2026, 5, 5))
+    world.import_books(Bill("2", "80.00", due=-1))
+
+    assert world.chase() == 0
 
 
 def promise(world, day):

@@ -41,8 +41,8 @@ def test_a_skipped_row_closes_nothing_and_holds_its_invoice_until_it_reads_well(
     assert (world.outstanding(), world.case()["holds"]) == ("30.00", ["bad_row"])
     assert "Total overdue: $10.00" in world.drafts()[0]["body"]
 
-    world.run("import", world.file(good))
-    assert (world.outstanding(), world.case()["holds"], world.worklist()) == ("70.00", [], [])
+    world.run("import", world.file(bad.replace("twenty", "20")))
+    assert (world.outstanding(), world.case()["holds"], world.worklist()) == ("30.00", [], [])
 
 
 def test_a_skipped_row_that_names_no_invoice_could_be_any_that_is_missing(world):

@@ -202,3 +202,14 @@ def test_copies_join_at_their_stage_but_never_for_a_private_person(world):
     friendly, firm, private = world.mail()
     assert (friendly["Cc"], firm["Cc"]) == ("books@h.example", "books@h.example, boss@h.example")
     assert (private["Cc"], private["Subject"]) == (None, "A note from Northwind Supply")
+
+
+def test_a_part_payment_of_any_invoice_is_not_answered_with_a_firm_reminder(world):
+    world.import_books(Bill("1001", "500.00", due=-40), Bill("1002", "900.00", due=-35))
+    world.chase()
+    world.move_to(date(2026, 3, 17))
+
+    world.pay("400.00", reference="1002")
+    world.live_until(date(2026, 3, 25))
+
+    assert world.sent()[1:] == [(date(2026, 3, 24), "firm")]

@@ -50,7 +50,7 @@ def test_the_label_comes_with_its_evidence_and_is_logged_once(world):
     world.live_until(date(2026, 3, 16))
 
     assert (
-        "invoices paid 4; within a week of the due date 1; median days late 15"
+        "4 invoices paid, typically 15 days late, and 1 within a week"
         in world.case()["label_evidence"]
     )
     assert len(world.ledger("customer.labelled")) == 1

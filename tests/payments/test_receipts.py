@@ -209,6 +209,8 @@ def test_the_same_external_id_makes_one_receipt(world):
         (["9" * 30], "can hold"),
         (["5", "--currency", "XYZ"], "not a currency"),
         (["5", "--date", "2026-04-01"], "future"),
+        (["5", "--date", "0001-01-01"], "ten years"),
+        (["5", "--payer", "\udce9"], "UTF-8"),
         (["5", "--date", "1/4/26"], "--date"),
     ],
 )

@@ -66,8 +66,9 @@ class Findings:
         payer = joined([entry.payer])[:MAX_NAME].rstrip()
         reference = clean(entry.reference or ("" if payer else entry.label))[:MAX_REFERENCE]
         account = clean(entry.account)[:MAX_NAME]
+        texts = payer, reference.rstrip(), account
         self.credits.append(
-            BankCredit(entry.row, entry.date, entry.amount, payer, reference.rstrip(), account)
+            BankCredit(entry.row, entry.date, entry.amount, *texts, bool(is_returned))
         )
 
     def check_balances(self, name: str, opening: Decimal, moved: Decimal, closing: Decimal) -> None:

@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+import pytest
+
 from compliance.vocabulary import HoldKind
 from tests.world import HARBOR, Bill, text_of
 
@@ -135,3 +137,14 @@ def test_a_held_customer_does_not_slip_out_under_a_similar_name(world):
     summary(world, 0, 0, 500, customer="Harbor Cafe Inc")
 
     assert (world.case("Harbor Cafe Inc")["holds"], world.chase()) == (["books_disagree"], 0)
+
+
+@pytest.mark.parametrize("sale", [300, 500])
+def test_a_new_sale_that_hides_a_payment_asks_a_person(world, sale):
+    summary(world, 0, 500)
+    world.pay("500.00", payer=HARBOR)
+
+    world.wait(days=7)
+    summary(world, sale)
+
+    assert world.worklist() == ["hold"]

@@ -184,3 +184,75 @@ def test_two_customers_may_use_one_invoice_number(world):
     world.import_books(Bill("1", "10.00"), Bill("1", "20.00", customer="Pike Roofing"))
 
     assert (world.outstanding(), world.outstanding("Pike Roofing")) == ("10.00", "20.00")
+
+
+def test_an_earlier_undated_file_holds_what_it_brings_back(world):
+    for amount in ("1000.00", None, "1000.00"):
+        books_say(world, amount)
+
+    assert world.case()["holds"] == ["books_disagree"]
+
+
+def test_books_that_reopen_an_invoice_paid_here_ask_a_person_if_it_bounced(world):
+    books_say(world, "1000.00")
+    world.pay("1000.00", reference="1001")
+    books_say(world, None)
+    books_say(world, "1000.00")
+    assert (world.case(), world.worklist()) == (None, ["hold"])
+
+    ruling = Ruling.BOOKS_ARE_COMPLETE
+    settle_disagreement(hold_id=Hold.objects.get().pk, ruling=ruling, **world.by_operator)
+
+    assert world.outstanding() == "1000.00"
+
+
+@pytest.mark.parametrize(
+    "booked_as",
+    [[Bill("2", "100.00", gross="500.00")], [Bill("2", "500.00"), Bill("P7", "-400.00")]],
+)
+def test_our_receipt_booked_elsewhere_is_not_quietly_counted_twice(world, booked_as):
+    world.import_books(Bill("1", "500.00"), Bill("2", "500.00"))
+    world.pay("400.00", reference="1")
+
+    world.import_books(Bill("1", "500.00"), *booked_as)
+    assert world.case()["holds"] == ["books_disagree"]
+
+    ruling = Ruling.BOOKS_ARE_COMPLETE
+    settle_disagreement(hold_id=Hold.objects.get().pk, ruling=ruling, **world.by_operator)
+    assert world.outstanding() == "600.00"
+
+
+@pytest.mark.parametrize(("number", "settlement"), [("", "FULL"), ("P7", "UNMATCHED")])
+def test_nor_is_one_that_the_books_showed_first_as_unapplied(world, number, settlement):
+    world.import_books(Bill("1001", "1000.00"), Bill(number, "-400.00"))
+
+    assert world.pay("400.00", reference="1001")["settlement"] == settlement
+    assert world.outstanding() == "600.00"
+
+
+def test_a_receipt_that_may_be_part_of_a_larger_fall_goes_to_a_person(world):
+    books_say(world, "1000.00")
+    world.wait(days=2)
+    books_say(world, "300.00")
+
+    receipt = world.pay("300.00", reference="1001", date="2026-03-12")
+
+    assert (receipt["settlement"], world.outstanding()) == ("UNMATCHED", "300.00")
+
+
+def test_one_transfer_of_which_the_books_show_part_is_no_overpayment(world):
+    world.import_books(Bill("1", "1000.00"), Bill("2", "500.00"))
+    world.import_books(Bill("2", "500.00"))
+
+    assert (world.pay("1500.00", payer=HARBOR)["settlement"], world.case()) == ("FULL", None)
+
+
+@pytest.mark.parametrize("first", ["1000.00", "3.00"])
+def test_a_tiny_rest_in_the_books_is_a_deduction_until_they_close_it(world, first):
+    books_say(world, first)
+    books_say(world, "3.00")
+    assert world.case()["holds"] == ["deduction"]
+
+    books_say(world, None)
+
+    assert world.worklist() == []

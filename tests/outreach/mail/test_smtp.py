@@ -88,3 +88,15 @@ def test_a_password_is_never_sent_in_the_clear_when_tls_was_asked_for(world, mai
     settings.DUNWELL_SMTP |= {"security": "starttls", "user": "me", "password": "secret"}
 
     assert "STARTTLS" in world.refusal("verify-sender")
+
+
+def test_a_refused_message_does_not_go_again_without_a_person(world, live_by_smtp):
+    world.run("policy", "auto_send=friendly")
+    live_by_smtp.data_answers = ["550 5.7.1 Rejected as spam"] * 5
+    world.import_books(Bill("1001", "900.00"))
+
+    for _ in range(4):
+        world.tick()
+
+    assert Delivery.objects.count() == 1
+    assert "Rejected as spam" in world.drafts()[0]["changes"][0]

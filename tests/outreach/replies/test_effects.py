@@ -15,6 +15,7 @@ from outreach.models import Reply
 from outreach.override import override
 from outreach.replies.handling import answer_reply, correct_reading, resolve_reply
 from outreach.review import DraftRefused
+from payments.receipts import reverse_receipt
 from tests.world import HARBOR, Bill, text_of
 
 DESPAIR = "I can't go on any more. I want to kill myself."
@@ -290,3 +291,41 @@ def test_a_persons_answer_that_goes_stale_returns_to_the_worklist(world):
     world.tick()
 
     assert "was not sent" in world.run("worklist")[0]["summary"]
+
+
+def test_overriding_the_intent_never_lifts_a_freeze_unawares(world):
+    world.reply(DESPAIR)
+
+    [row] = world.ledger("reply.read")
+    override(
+        decision_id=row.pk, answer="dispute", reason="It is the goods.", **world.by("approver")
+    )
+
+    assert (world.case()["holds"], len(pages(world))) == (["dispute", "welfare"], 1)
+
+
+def test_a_returned_instalment_is_due_again(world):
+    world.reply("Could we pay in 3 monthly instalments, starting on March 16?")
+    world.chase()
+    receipt = world.pay("400.00", reference="INV-1001")
+
+    reverse_receipt(receipt_id=receipt["id"], reason="Returned.", **world.by_operator)
+    world.live_until(date(2026, 3, 20))
+
+    assert "by March 16, 2026" in text_of(world.mail()[2])
+
+
+def test_a_plan_that_was_only_rehearsed_is_not_held_against_the_customer(
+    world, go_live, mail_server
+):
+    world.reply("Could we pay in 3 monthly instalments?")
+    world.chase()
+
+    go_live(lambda: text_of(mail_server.messages.pop()))
+    world.live_until(date(2026, 3, 27))
+
+    assert (world.case()["holds"], world.worklist(), mail_server.messages) == (
+        ["reply"],
+        ["reply"],
+        [],
+    )

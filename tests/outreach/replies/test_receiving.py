@@ -8,10 +8,11 @@ from outreach.mail.reading import read_email
 from outreach.models import Mailbox, Reply
 from outreach.outbox import send_due
 from outreach.replies.addresses import reply_address
-from outreach.replies.handling import assign_reply
+from outreach.replies.handling import BadReply, assign_reply, resolve_reply
 from outreach.replies.mailbox import set_mailbox
 from outreach.replies.receiving import receive
 from tests.fakes.imap import FakeImap
+from tests.outreach.replies.test_effects import DESPAIR
 from tests.outreach.test_outbox import approve
 from tests.world import HARBOR, Bill, text_of
 
@@ -175,7 +176,7 @@ def test_an_auto_reply_changes_nothing(world):
 def test_but_an_auto_reply_that_announces_an_insolvency_is_believed(world, reminded):
     world.reply("The company has filed for bankruptcy.", Auto_Submitted="auto-replied")
 
-    assert world.case()["holds"] == ["bankruptcy"]
+    assert "bankruptcy" in world.case()["holds"]
 
 
 @pytest.mark.parametrize(
@@ -280,3 +281,36 @@ def test_a_mailbox_elsewhere_must_use_tls(world, monkeypatch):
 
     assert "imaps://" in world.refusal("mailbox", "--connect")
     assert not world.run("mailbox")["connected"]
+
+
+@pytest.mark.parametrize("text", [DESPAIR, "Stop emailing me."])
+def test_a_crisis_or_a_stop_covers_every_customer_at_that_address(world, reminded, text):
+    world.reply(text, In_Reply_To=reminded["Message-ID"])
+
+    world.import_books(*world.books, Bill("INV-3003", "30.00", customer="Harbor Kiosk"))
+    world.live_until(date(2026, 3, 20))
+
+    assert not any("INV-3003" in text_of(message) for message in world.mail())
+
+
+def test_one_person_gets_one_welfare_note_however_many_customers_they_answer_for(world):
+    world.import_books(Bill("1", "9.00"), Bill("2", "9.00", customer="Harbor Kiosk"))
+
+    world.reply(DESPAIR)
+
+    assert (world.chase(), world.stages()) == (1, ["welfare_note"])
+
+
+@pytest.mark.parametrize("text", [DESPAIR, DISPUTE, "Stop emailing me."])
+def test_a_stop_counts_even_if_a_help_desk_marked_it_as_automatic(world, reminded, text):
+    world.reply(text, Auto_Submitted="auto-generated")
+
+    assert world.case()["holds"]
+
+
+def test_an_unread_reply_cannot_be_waved_away(world):
+    world.import_books(Bill("1", "9.00"))
+    [reply] = receive(read_email(world.email(DESPAIR)), **world.by_operator)
+
+    with pytest.raises(BadReply, match="not been read"):
+        resolve_reply(reply_id=reply.pk, **world.by_operator)

@@ -1,0 +1,91 @@
+"""Turns payments into receipts: one typed by hand, or a statement's ten thousand."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from cases.bulk import batches
+from ledger.actor import Actor
+from ledger.recording import Row, record
+from ledger.tenancy import current_merchant_id
+from payments.allocation import allocate
+from payments.matching.book import Book
+from payments.matching.matcher import match_payment
+from payments.matching.values import Payment, Share
+from payments.models import Disposal, Receipt, Remittance
+from payments.unclaimed import MATCHER, flag_unclaimed
+
+
+def record_payments(
+    payments: Sequence[Payment], book: Book, *, today: date, now: datetime
+) -> list[Receipt]:
+    """Under the merchant's lock. The receipts come back in the order of the payments."""
+    # Those that name their invoices go first, so that a guess by amount cannot take one of them.
+    order = sorted(
+        range(len(payments)), key=lambda n: not book.numbers.mentions(payments[n].reference)
+    )
+    receipts: dict[int, Receipt] = {}
+    matches, shares = {}, {}
+    for n in order:
+        payment = payments[n]
+        matches[n] = match = match_payment(payment, book)
+        shares[n] = book.take(match, payment)
+        receipts[n] = Receipt(
+            merchant_id=current_merchant_id(),
+            amount=payment.amount.minor,
+            unallocated=payment.amount.minor,
+            currency=payment.amount.currency,
+            received_on=payment.received_on,
+            payer=payment.payer,
+            reference=payment.reference,
+            external_id=payment.external_id,
+            bank_line=payment.bank_line,
+            recorded_at=now,
+            customer_id=match.customer_id,
+            disposal=Disposal.DISMISSED.value if match.is_no_customers else "",
+            reasoning=match.reasoning,
+        )
+    in_order = Receipt.objects.bulk_create(receipts[n] for n in range(len(payments)))
+    allocate({receipts[n]: shares[n] for n in order if matches[n].is_matched}, today=today, now=now)
+    Remittance.objects.filter(pk__in=book.spent_advices).delete()
+    for batch in batches(order):
+        rows = (
+            receipt_row("receipt.matched", receipts[n], MATCHER, shares[n], matches[n].confidence)
+            for n in batch
+        )
+        record(*rows, now=now)
+    for receipt in in_order:
+        flag_unclaimed(receipt, book=book, now=now)
+    return in_order
+
+
+def receipt_row(
+    action: str,
+    receipt: Receipt,
+    actor: Actor,
+    shares: Sequence[Share] = (),
+    confidence: float | None = None,
+    *,
+    reasoning: str | None = None,
+) -> Row:
+    return Row(
+        action,
+        actor,
+        receipt.customer_id,
+        facts={
+            "receipt": receipt.pk,
+            "amount": receipt.amount,
+            "currency": receipt.currency,
+            "received_on": receipt.received_on,
+        },
+        output={
+            "settlement": receipt.settlement,
+            "unallocated": receipt.unallocated,
+            "allocations": [
+                {"invoice": share.invoice_id, "kind": share.kind, "amount": share.amount}
+                for share in shares
+            ],
+        },
+        confidence=confidence,
+        reasoning=receipt.reasoning if reasoning is None else reasoning,
+        personal={"payer": receipt.payer, "reference": receipt.reference},
+    )

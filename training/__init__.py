@@ -1,0 +1,1 @@
+"""Training sets and scripts for the agents' small local models."""
