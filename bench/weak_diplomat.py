@@ -266,6 +266,10 @@ def report_calls(ledger: list[sqlite3.Row], model: str) -> None:
     show("refused by the guard (one may break several rules)", len(refused), rules)
     breaches = [opinion["breach"] for opinion in opinions if opinion["outcome"] == "block"]
     show_kinds("blocked by the Tone Coach", breaches)
+    no_letter = [row for row in calls if row["action"] == "draft.sent_back" and row not in refused]
+    judged = sum(opinion["outcome"] != "pass" for opinion in opinions)
+    kept = len(written - passed)  # judged, but written for a person rather than sent back
+    show("sent back by the proofreading", len(no_letter) - judged + kept)
     show("sent back as too soft", sum(opinion["outcome"] == "too_soft" for opinion in opinions))
     show("passed at the first attempt", len(passed - sent_back))
     show("passed after a rewrite", len(passed & sent_back))

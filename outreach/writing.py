@@ -10,6 +10,7 @@ from agents.answers import Answer
 from agents.asking import Model
 from agents.diplomat.deciding import Action, Brief, Exchange, Proposal, propose
 from agents.diplomat.facts import Facts, Words
+from agents.diplomat.proofreading import faults_in
 from agents.tone_coach.review import review_draft
 from agents.tone_coach.values import Review
 from cases.models import PromiseStatus
@@ -56,6 +57,7 @@ class Attempt:
     answer: Answer[Proposal]
     facts: Facts
     verdict: Verdict = field(default_factory=Verdict)
+    faults: str = ""  # what makes a model's words no letter
     review: Review | None = None
     row: Row | None = None  # the Diplomat's, if this attempt is the one that stands
     note: str = ""  # why it needs a person, beyond the usual
@@ -66,14 +68,13 @@ class Attempt:
 
     @property
     def objection(self) -> str:
-        if not self.verdict.allowed:
-            return self.verdict.reason
-        is_sent_back = self.review and self.review.outcome in ("block", "too_soft")
-        return self.review.reasoning or self.review.outcome if self.review and is_sent_back else ""
+        if self.review and self.review.outcome in ("block", "too_soft"):
+            return self.review.reasoning or self.review.outcome
+        return self.verdict.reason or self.faults
 
     @property
     def is_blocked(self) -> bool:
-        return not self.verdict.allowed or bool(self.review and self.review.outcome == "block")
+        return bool(self.objection) and not (self.review and self.review.outcome == "too_soft")
 
 
 def brief_for(dossier: Dossier, facts: Facts, why_due: str) -> Brief:
@@ -198,7 +199,9 @@ def _attempt(
     action = "case.decided"
     if proposal.words:
         attempt.verdict = judge_words(proposal.words, facts, snapshot)
-        if attempt.verdict.allowed:
+        if attempt.verdict.allowed and answer.call.is_model:
+            attempt.faults = " ".join(faults_in(proposal.words, brief))
+        if attempt.verdict.allowed and not attempt.faults:
             is_template = not answer.call.is_model and not brief.member_instruction
             attempt.review = coach(
                 proposal.words, facts, snapshot, team, is_template=is_template, calls=calls

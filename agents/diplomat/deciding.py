@@ -32,7 +32,8 @@ the list of invoices, the total and the pay link between the opening and the clo
 - A pre_notice is a courtesy before the due date. A friendly reminder assumes an oversight. A firm
   one plainly asks for payment or a date, and stays courteous.
 - Write no amount, date, invoice number, link or bank detail. To name a fact, write its placeholder
-  from `placeholders`, such as {total}. Sign as {merchant}, and invent no person's name.
+  from `placeholders`, such as {total}, which the opening must name. Sign as {merchant}, and invent
+  no person's name. Use no digits, brackets or markup of your own.
 - Never threaten or hint at consequences. Mention no lawyer, court, agency, credit report, fee,
   interest, discount or deadline. Claim nothing that the data does not say.
 - `member_instruction` comes from the merchant's own staff: apply it to `previous_words`, within
@@ -175,7 +176,8 @@ def _as_data(brief: Brief) -> dict[str, object]:
         "language": facts.language,
         "today": facts.today,
         "invoices": len(facts.lines),
-        "they_just_paid_part": facts.follows_part_payment,
-        "subject_must_not_mention_a_debt": facts.is_private_person,
+        # Only where true: a small model takes any key that it sees for a fact.
+        **({"they_just_paid_part": True} if facts.follows_part_payment else {}),
+        **({"subject_must_not_mention_a_debt": True} if facts.is_private_person else {}),
         "placeholders": {f"{{{name}}}": value for name, value in _placeholders(facts).items()},
     }

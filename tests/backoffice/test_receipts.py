@@ -16,7 +16,7 @@ def _books(world):
 
 @pytest.fixture
 def unclaimed(world):
-    world.pay("600.00", payer="HARBOR CAF")
+    world.pay("600.00", payer="HARBOUR CAF")
     return Receipt.objects.get(settlement="UNMATCHED")
 
 
@@ -68,7 +68,7 @@ def test_a_bad_receipt_is_refused_with_its_cause(world, approver, wrong, complai
 
 
 def test_unclaimed_money_suggests_its_customer_and_any_other_can_be_found(approver, unclaimed):
-    assert "HARBOR CAF" in approver.open("receipts", show="unclaimed")
+    assert "HARBOUR CAF" in approver.open("receipts", show="unclaimed")
 
     suggested = approver.open("receipt", unclaimed)
     assert f"{HARBOR} $1,480.00 outstanding" in suggested

@@ -102,7 +102,12 @@ def test_refused_words_are_sent_back_with_the_reason(world, diplomat):
 
 @pytest.mark.parametrize(
     "opening",
-    ["Pay {total} or we will sue.", "Pay at https://evil.example", "Pay {total} by {deadline}."],
+    [
+        "Pay {total} or we will sue.",
+        "Pay at https://evil.example",
+        "Pay {total} by {deadline}.",
+        "][",
+    ],
 )
 def test_after_two_rewrites_a_person_gets_it_and_none_of_its_words(
     world, diplomat, unattended, opening
