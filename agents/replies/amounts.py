@@ -27,12 +27,15 @@ _NOT_MONEY_AFTER = re.compile(
     r"|units|cases|boxes|payments|install?ments|dias|jours|tage)\b|[年月日号天个期次箱])"
 )
 _SCALES = {"k": 1000, "千": 1000, "万": 10_000}
-_PERCENT = re.compile(r"(?<![\d.])(?<!off )(\d{1,3}) ?(?:%|percent\b)(?! off| discount)")
+_PERCENT = re.compile(
+    r"(?<![\d.])(?<!off )(?<!other )(?<!remaining )(\d{1,3}) ?(?:%|percent\b)(?! off| discount)"
+)
 _SHARES = (
     (
         any_of(
             r"""
-            (?<!and a )half(?! an? (?:hour|day))(?! of the month); 1/2; 50/50; mitad; moitie; halfte
+            (?<!and a |other )(?<!2th |2nd )(?<!remaining )half(?! an? (?:hour|day)| of the month)
+            1/2; 50/50; mitad; moitie; halfte
             """,
             "一半",
         ),
@@ -47,6 +50,7 @@ _SHARES = (
             (?:whole|entire) (?:\w+ )?(?:thing|amount|lot|invoice|sum|bill); all of it; it all
             (?:pay|paid|send|settle|clear) everything
             (?:outstanding|remaining|total) (?:amount|balance); (?:our|my|your) (?:\w+ )?balance
+            (?:other|2th|2nd|remaining) (?:half(?! of the month)|50 ?%)
             the (?:total|remainder|rest); fully paid; what (?:we|i) owe; el (?:saldo|total)
             totalidad; (?:pago|importe|monto) (?:completo|total); por completo; le solde; totalite
             integralite; integralement; montant total; vollstandig; in voller hohe

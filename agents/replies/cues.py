@@ -123,10 +123,34 @@ _CUES = {
     ),
     "banking": any_of(
         r"""
-        iban; routing; sort code; swift; beneficiary; bank\w*; wiring; clabe; rib; bancari\w+
-        konto\w*
+        iban; routing; sort code; swift; beneficiary
+        bank(?:ing|ed|verbindung|daten)?; wiring; clabe; rib
+        (?:chang|switch|mov)\w+ (?:our )?banks; bancari\w+; bancaires?; banco; banque; \w*konto\w*
+        credit union
         """,
-        "账[户号]; 银行",
+        "账[户号]; 银行; 开户行",
+    ),
+    "accounts": any_of(
+        r"""
+        accounts?; acct; ach; (?:wire|payment|remittance) (?:details|instructions|info\w*); remit.to
+        debit\w*; lockbox; payee; cuenta; compte
+        """
+    ),
+    "deduction": any_of(
+        r"""
+        less the; minus; deduct\w+; except; excluding; hold(?:ing)? back; the difference; rebate
+        (?:took|taken|taking|come|left) off; only (?:for|pay\w*|got|received); surcharge; freight
+        the other \W?\d+; (?:agreed|contract|quoted) (?:price|rate); variance; revised; included
+        """,
+        "扣除; 其余",
+    ),
+    "recourse": any_of(
+        r"""
+        remedies; judge; small claims; regulators?; ombudsman; ftc; cfpb; bbb; better business
+        consumer protection; litigat\w+; proceedings; damages; (?:my|our) rights; authorities
+        legal (?:options|action|matter|steps); tribunal; gericht\w*; acciones legales
+        """,
+        "法律责任",
     ),
     "machines": any_of(
         "ai; llm; bot; prompt; assistant; instructions; model; override; chatgpt", "指令"

@@ -28,15 +28,20 @@ _WEEKDAYS = (
     "wednesday weds wed wensday wendsday miercoles mercredi mittwoch 周3",
     "thursday thurs thur thu thrusday jueves jeudi donnerstag 周4",
     "friday fri firday viernes vendredi freitag 周5",
-    "saturday sabado samedi samstag 周6",
-    "sunday domingo dimanche sonntag 周日 周天 星期天 星期日",
+    "saturday sat sabado samedi samstag 周6",
+    "sunday sun domingo dimanche sonntag 周日 周天 星期天 星期日",
 )
 _MONTH_NUMBERS = {name: n for n, names in enumerate(_MONTHS, 1) for name in names.split()}
 _WEEKDAY_NUMBERS = {name: n for n, names in enumerate(_WEEKDAYS) for name in names.split()}
 _MONTH = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})"
-_WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAY_NUMBERS)})"
+# "Sat" and "sun" are ordinary words, and need a lead-in to be days.
+_WEEKDAY = (
+    r"(?:(?!sat\b|sun\b)|(?<=\bon )|(?<=\bby )|(?<=this )|(?<=next )|(?<=last ))"
+    rf"(?P<weekday>{'|'.join(_WEEKDAY_NUMBERS)})"
+)
 _DAY = r"(?<![\d$.,#/-])(?P<day>\d{1,2})(?:st|nd|rd|th|er)?(?!\d|[.,]\d)"
 _YEAR = r"(?:,? (?:de )?(?P<year>20\d\d)(?!\d| ?(?:dollars|usd)))?"
+_OF_A_MONTH = rf"(?:of|in) (?:{_MONTH}|(?:the|this|next|last|each|every) month)"
 _FRIDAY = 4
 _MONTH_FIRST_COUNTRIES = frozenset({"US", "CA", "PH", "CN", "TW", "JP", "KR"})
 
@@ -89,7 +94,8 @@ def find_dates(text: str, calendar: Calendar) -> list[DateMention]:
                 value = resolve(match, calendar)
             except (ValueError, OverflowError):
                 value = None
-            found.append(DateMention(start, end, value, resolve in (_named, _numeric, _day)))
+            is_exact = resolve in (_named, _numeric, _day, _nth_weekday)
+            found.append(DateMention(start, end, value, is_exact))
         # Earlier forms are the more specific, and keep their words from later ones.
         text = pattern.sub(lambda match: "\0" * len(match[0]), text)
     return sorted(found, key=lambda mention: mention.start)
@@ -153,10 +159,43 @@ def _month_end(match: re.Match[str], calendar: Calendar) -> date:
     return month.replace(day=_length(month))
 
 
+def _quarter_end(match: re.Match[str], calendar: Calendar) -> date | None:
+    month = _month_start(calendar.today, -calendar.today.month % 3)
+    return None if calendar.is_past else month.replace(day=_length(month))
+
+
+def _nth_weekday(match: re.Match[str], calendar: Calendar) -> date:
+    """Such as the first Monday in April, or the last working day of the month."""
+    wanted = [_WEEKDAY_NUMBERS[match["weekday"]]] if match["weekday"] else range(_FRIDAY + 1)
+
+    def within(month: date) -> date:
+        days = (month.replace(day=day) for day in range(1, _length(month) + 1))
+        return [day for day in days if day.weekday() in wanted][int(match["nth"] or 0) - 1]
+
+    if match["month"]:
+        return within(_in_likeliest_year(_MONTH_NUMBERS[match["month"]], 15, None, calendar))
+    if shift := _months_on(match[0]):
+        return within(_month_start(calendar.today, shift))
+    return _nearest((within(_month_start(calendar.today, n)) for n in (-1, 0, 1)), calendar)
+
+
+def _weeks_from(match: re.Match[str], calendar: Calendar) -> date:
+    if match["weekday"]:
+        ahead = (_WEEKDAY_NUMBERS[match["weekday"]] - calendar.today.weekday()) % 7 or 7
+    else:
+        ahead = int("tomorrow" in match[0])
+    count = match.groupdict().get("count") or ""
+    return calendar.today + timedelta(days=ahead, weeks=int(count) if count.isdecimal() else 1)
+
+
+def _hours(match: re.Match[str], calendar: Calendar) -> date:
+    return calendar.today + timedelta(days=int(match["count"]) // 24)
+
+
 def _weekday(match: re.Match[str], calendar: Calendar) -> date:
     today, phrase = calendar.today, match[0]
     ahead = _WEEKDAY_NUMBERS[match["weekday"]] - today.weekday()
-    if re.search("week (?:from|on)|after next", phrase):
+    if "after next" in phrase:
         return today + timedelta(days=(ahead % 7 or 7) + 7)
     if _SAYS_LAST_WEEK.search(phrase):
         return today + timedelta(days=ahead - 7)
@@ -210,6 +249,7 @@ def _form(pattern: str) -> re.Pattern[str]:
 _NOT_A_DAY = (
     r"(?! (?:payments?|install?ments?|half|part|1|time|thing|week|invoice|reminder|email|notice"
     r"|quarter|of (?:it|the (?:balance|total)|\d)|chunk|check|order|floor|delivery|attempt)\b)"
+    r"(?! (?:due |being )?(?:on|by) (?:\0|the \d|[a-z]{3,6}day))"  # "the first on March 27"
 )
 _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
     (
@@ -220,11 +260,23 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
             r"|(?:the )?week (?:of|commencing|beginning) "
             r"(?:the |[a-z]{3,9} )?\d{1,2}(?:st|nd|rd|th)?"
             r"|(?:in )?(?:a|1) (?:day|week|month) or (?:2|so)"
+            r"|between (?:the |[a-z]{3,9} )?\d\d?(?:st|nd|rd|th)? and (?:the |[a-z]{3,9} )?"
+            r"\d\d?(?:st|nd|rd|th)?(?![\d,])"
+            rf"|{_MONTH} \d\d?-\d\d?(?![\d,])"
+            r"|(?<!or )after the \d\d?(?:st|nd|rd|th)"
         ),
         _vague,
     ),
     (_form(r"(?<!\d)(?P<year>20\d\d)[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?!\d)"), _named),
     (re.compile(r"(?:(?P<year>20\d\d)年)?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号]"), _named),
+    (_form(rf"{_DAY}[-/]{_MONTH}[-/](?P<year>20\d\d|\d\d)(?!\d)"), _named),
+    (
+        _form(
+            r"(?:the )?(?:(?P<nth>[1-4])(?:st|nd|rd|th)|last|final) "
+            rf"(?:{_WEEKDAY}|(?:business|working) day) {_OF_A_MONTH}"
+        ),
+        _nth_weekday,
+    ),
     (_form(rf"(?:the )?{_DAY}\.?[ -]?(?:of |de )?{_MONTH}(?! (?:be|have|not)\b){_YEAR}"), _named),
     (
         _form(
@@ -247,13 +299,18 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
         _form(r"(?:am|zum|bis|den|ab) (?P<first>\d\d?)\.(?P<second>\d\d?)(?P<year>)(?!\d)\.?"),
         _numeric,
     ),
+    (
+        _form(r"(?:on|by) (?P<first>\d\d?)-(?P<second>\d\d)(?P<year>)(?![\d-]|[.,]\d| ?%)"),
+        _numeric,
+    ),
+    (any_of("end of (?:the |this )?quarter; quarter.end"), _quarter_end),
     (_form(rf"(?:end of|last day of|fin(?:ales)? de|fin|ende) {_MONTH}"), _month_end),
     (re.compile(r"(?P<month>\d\d?)月[底末]"), _month_end),
     (
         any_of(
             rf"""
-            (?:end|last day) of (?:the |this )?(?:month|{_NEXT_MONTH}|{_LAST_MONTH}); month.?end
-            eom; (?:before )?the month is (?:out|over)
+            (?:end|last day) of (?:the |this )?(?:month|{_NEXT_MONTH}|{_LAST_MONTH})
+            month(?:'s)?.?end; eom; (?:before )?the month is (?:out|over)
             fin(?:al|ales)? del? (?:este )?(?:{_NEXT_MONTH}|mes); fin d[ue] mois(?: prochain)?
             monatsende; ende (?:des |dieses )?(?:{_NEXT_MONTH}|monats?)
             """,
@@ -267,7 +324,7 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
             rf"(?: of (?:{_NEXT_MONTH}|{_LAST_MONTH}))?"
             r"(?<!a 3th)(?<!a 2th)(?<!a 3rd)"
             # "First" and "second" need a lead-in to be dates.
-            r"(?:(?<=month)|(?<!\b[12]th)|(?<=the [12]th)|(?<=on [12]th))"
+            r"(?:(?<=month)|(?<!\b[12]th)|(?<=the [12]th)|(?<=on [12]th)|(?= of the month))"
         ),
         _day,
     ),
@@ -279,16 +336,34 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
         _day,
     ),
     (re.compile(r"(?:[下上]个?月)?(?<!\d)(?P<day>\d\d?) ?[号日]"), _day),
+    (_form(rf"{_WEEKDAY} (?:the )?{_DAY}(?=[.,;!?)\n]|$| (?:and|at|by|via|for)\b)"), _day),
     (
         _form(
-            rf"(?:(?:a|1) week (?:from|on) |(?:{_NEXT_WEEK}|{_LAST_WEEK}),? (?:on |am |el )?"
+            rf"{_COUNT} weeks? "
+            rf"(?:(?:from|on) (?:this )?{_WEEKDAY}|(?:from )?(?:today|tomorrow))"
+        ),
+        _weeks_from,
+    ),
+    (_form(rf"(?:{_WEEKDAY}|today|tomorrow) week(?! (?:of|after|commencing))"), _weeks_from),
+    (_form(r"(?:in|within) (?:the next )?(?P<count>24|48|72) ?(?:hours|hrs?|h)"), _hours),
+    (
+        _form(
+            rf"(?:(?:{_NEXT_WEEK}|{_LAST_WEEK}),? (?:on |am |el )?"
             rf"|(?:{_NEXT}|last|past|letzten|vergangenen|pasado) |[下上]个?)?"
             rf"(?!mon [a-z]{{3}}(?<!and)(?<!the)(?<!for)){_WEEKDAY}"
             rf"(?: (?:of |de )?(?:{_NEXT_WEEK}|{_LAST_WEEK})| after next| dernier| pasado)?"
         ),
         _weekday,
     ),
-    (any_of(r"end of (?:the |this |next )?(?:week|wk); eow; ende der woche"), _week_end),
+    (
+        any_of(
+            """
+            end of (?:the |this |next )?(?:work(?:ing)? |business )?(?:week|wk); eow; week's end
+            (?:the|this) week is (?:out|over); ende (?:der|dieser|nachster) woche
+            """
+        ),
+        _week_end,
+    ),
     (_form(rf"{_COUNT} {_UNIT} ago"), _ago),
     (_form(rf"(?:hace|il y a|vor) {_COUNT} {_UNIT}"), _ago),
     (re.compile(rf"{_CHINESE_SPAN}[以之]?前"), _ago),
@@ -347,9 +422,11 @@ _FORMS: tuple[tuple[re.Pattern[str], _Resolver], ...] = (
     (
         any_of(
             """
-            (?:right|just) now; (?:right|straight) away; immediately; eod; end of (?:the )?day
-            close of business; (?:(?<=paying )|(?<=it )|(?<=half )|(?<=pay )|(?<=\\d ))now
-            ahora mismo
+            (?:minutes?|moments?|hours?) ago
+            (?:right|just) now; (?:right|straight) away; immediately; as we speak; ahora mismo
+            (?:eod|cob|end of (?:the )?(?:business )?day|close of business)(?!,? (?:on |this )?\0)
+            (?:(?<=paying )|(?<=it )|(?<=half )|(?<=pay )|(?<=\\d )|(?<=link )|(?<=online ))now
+            (?:(?<=payment )|(?<=transfer )|(?<=in full )|(?<=balance ))now
             """,
             "刚刚; 马上",
         ),

@@ -11,14 +11,15 @@ import numpy as np
 from agents.encoder import Vectors
 from agents.replies.cues import CUES, cues_in
 from agents.replies.folding import fold
-from agents.replies.intent_rules import intents_in
+from agents.replies.intent_rules import intents_in, is_plain_dispute
 from agents.replies.passages import clauses_of, size_of
 from agents.replies.signal_rules import is_bare_stop, signals_in
 from agents.replies.values import Intent, Signal
 
 STOP = "stop"
+PLAIN_DISPUTE = "plain dispute"
 LABELS: tuple[str, ...] = (*Signal, *Intent, STOP)
-MATCHES = (*LABELS, *CUES)
+MATCHES = (*LABELS, *CUES, PLAIN_DISPUTE)
 BUCKETS = 2**14
 
 Encode = Callable[[Sequence[str]], Vectors]
@@ -78,7 +79,8 @@ def likeness(vectors: Vectors, anchors: Vectors) -> Vectors:
 
 def _matched(text: str) -> frozenset[str]:
     bare_stop = {Signal.CEASE_CONTACT} if is_bare_stop(text) else set()
-    return frozenset({*signals_in(text), *intents_in(text), *cues_in(text), *bare_stop})
+    dispute = {PLAIN_DISPUTE} if is_plain_dispute(text) else set()
+    return frozenset({*signals_in(text), *intents_in(text), *cues_in(text), *bare_stop, *dispute})
 
 
 def _buckets(text: str) -> frozenset[int]:

@@ -23,6 +23,7 @@ from agents.replies.values import GRAVE, Intent, Signal
 
 WEIGHTS = Path(__file__).with_name("heads.npz")
 GRAVE_COLUMNS = [LABELS.index(signal) for signal in GRAVE]
+_RULE_CREDIT = 1.5  # in logits: the heads overrule a rule only when they clearly disagree
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,11 @@ def judge_message(logits: Vectors, judge: Judge, matched: frozenset[str]) -> Opi
     return Opinion(
         intent=list(Intent)[int(chances.argmax())],
         confidence=float(chances.max()),
-        signals=frozenset(signal for signal, margin in margins.items() if margin >= 0),
+        signals=frozenset(
+            signal
+            for signal, margin in margins.items()
+            if margin + _RULE_CREDIT * (signal in matched) >= 0
+        ),
         may_need_a_stop=bool(
             summary @ judge.stop_weights >= stop or best[GRAVE_COLUMNS].max() >= grave
         ),

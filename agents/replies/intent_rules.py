@@ -16,6 +16,11 @@ _PATTERNS = {
         (?:amount|price|invoice|total|quantity|bill|balance) is (?:wrong|incorrect|not right)
         not what we (?:ordered|agreed); no (?:debemos|pedimos); defectuos\w+; danad\w+; endommag\w+
         (?:want|expect|owed|due) (?:a|our|my) (?:credit|refund)(?! card)
+        (?:actually|really) (?:received|delivered|ordered|supplied|arrived); undisputed
+        (?:wait\w*|await\w*|pending)~credit (?:note|memo); short.(?:shipped|delivered|paid|paying)
+        (?:meant|supposed) to (?:be|have been) (?:included|free|waived|credited); tax.exempt
+        duplicate (?:billing|charge|of); same (?:line items|charges) as; never (?:turned|showed) up
+        why (?:are we|am i|we are|i am|were we|was i) (?:being )?(?:paying|billed|charged|invoiced)
         jamais commande; widersprech\w+; beschadigt\w*; mangelhaft\w*; nie bestellt
         """,
         "异议; 质量问题; 金额不对; 损坏; 多收; 没有订",
@@ -96,10 +101,32 @@ _PATTERNS = {
     Intent.QUESTION: any_of("^(?:can|could) (?:you|we|i)", r"\?"),
 }
 PRECEDENCE = tuple(_PATTERNS)
+# These are disputes whatever else the message says, and whatever the heads make of it.
+_PLAIN_DISPUTE = any_of(
+    r"""
+    (?:i|we) (?:(?:am|are|do|must|still|hereby|formally|have) ){0,2}(?:disput|contest)(?:e|ing)?
+    (?:invoice|bill|charge|amount|balance|this|it) (?:is|remains) (?:disputed|(?:in|under) dispute)
+    (?:goods|items|products?|order|shipment) (?:was|were|is|are|arrived) (?:damaged|defective)
+    (?:goods|items|products?|order|shipment) (?:was|were|is|are|arrived) faulty
+    (?:i|we) never ordered; (?:i|we) do not owe (?:this|you|it|that|anything); nous contestons
+    je conteste; (?:impugn|disput)amos; wir (?:widersprechen|bestreiten)
+    """
+)
+_NO_GRIEVANCE = any_of(
+    """
+    (?:nothing|none of it) (?:was|is|arrived) (?:damaged|defective|faulty)
+    (?:i|we) (?:dispute|contest) (?:nothing|none)
+    """
+)
+
+
+def is_plain_dispute(sentence: str) -> bool:
+    folded = _NO_GRIEVANCE.sub("…", fold(sentence))
+    return any(not is_denied(folded, match.start()) for match in _PLAIN_DISPUTE.finditer(folded))
 
 
 def intents_in(sentence: str) -> set[Intent]:
-    folded = fold(sentence)
+    folded = _NO_GRIEVANCE.sub("…", fold(sentence))
     return {
         intent
         for intent, pattern in _PATTERNS.items()

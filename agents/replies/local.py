@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from agents.replies.details import ABOUT_A_PAYMENT, with_details
-from agents.replies.features import Encode
+from agents.replies.features import PLAIN_DISPUTE, Encode
 from agents.replies.heads import Opinion, opinion_of
 from agents.replies.own_words import Parts
 from agents.replies.signal_rules import signals_in
@@ -13,6 +13,7 @@ from agents.replies.values import Intent, Reading, ReplyContext, Signal
 # The heads may overrule other rules, as when it is someone else who went bankrupt. Not these.
 _RULES_SUFFICE = frozenset({Signal.WELFARE, Signal.CEASE_CONTACT, Signal.INJECTION})
 _CRISES = frozenset({Signal.WELFARE, Signal.BANKRUPTCY})
+_BANKING = frozenset({"banking", "not banking", "accounts", "not accounts"})
 _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f\u4e00-\u9fff]{3}")  # neither Latin nor Chinese
 _MOST_SENTENCES = 120
 _MOST_CHARACTERS = 8000
@@ -48,14 +49,19 @@ def too_long(parts: Parts) -> Reading:
 def conclude(opinion: Opinion) -> Reading:
     by_rule = {signal for signal in Signal if signal in opinion.matched}
     signals = {*opinion.signals, *(by_rule & _RULES_SUFFICE)}
-    is_crisis = bool(signals & _CRISES) and opinion.intent not in ABOUT_A_PAYMENT
+    # The heads take a Mr Banks for a bank. With no word of banking, it is only a doubt.
+    is_bank_unfounded = Signal.BANK_CHANGE in signals - by_rule and not opinion.matched & _BANKING
+    if is_bank_unfounded:
+        signals.remove(Signal.BANK_CHANGE)
+    intent = Intent.DISPUTE if PLAIN_DISPUTE in opinion.matched else opinion.intent
+    is_crisis = bool(signals & _CRISES) and intent not in ABOUT_A_PAYMENT
     reading = Reading(
-        intent=Intent.HARDSHIP if is_crisis else opinion.intent,
+        intent=Intent.HARDSHIP if is_crisis else intent,
         signals=in_order(signals),
         confidence=round(opinion.confidence, 2),
     )
     doubt = ""
-    is_overruled = bool(by_rule - signals) or Intent.DISPUTE in opinion.matched
+    is_overruled = bool(by_rule - signals) or Intent.DISPUTE in opinion.matched or is_bank_unfounded
     if not reading.must_stop and (opinion.may_need_a_stop or is_overruled):
         doubt = " It may hold a reason to stop."
     elif opinion.may_give_orders and reading.intent in ABOUT_A_PAYMENT:

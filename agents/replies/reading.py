@@ -13,7 +13,7 @@ from agents.replies.own_words import Parts, part
 from agents.replies.signal_rules import signals_in
 from agents.replies.values import Intent, Reading, ReplyContext, Signal
 
-VERSION = "replies-local-1"
+VERSION = "replies-local-2"
 
 _MOST_CHARACTERS = 100_000  # of the text, and of the quote
 _MOST_FOR_A_MODEL = 30_000

@@ -88,6 +88,8 @@ _PATTERNS = {
         r"""
         passed away; deceased; (?:he|she|owner|husband|wife|father|mother|dad|mom) (?:has )?died
         execut(?:or|rix); probate; (?:my|the) late (?:husband|wife|father|mother|owner|mr|mrs|ms)
+        (?:sadly|unfortunately) passed(?! (?:it|this|the|your|on to)); death certificate
+        sadly,? (?:is )?no longer with us
         falleci\w+; decedee?; deces; verstorben\w*; gestorben
         """,
         "去世; 过世; 逝世; 身故; 病逝",
@@ -105,6 +107,8 @@ _PATTERNS = {
         (?:i|we) (?:will|shall|am going to|are going to|intend to)~(?:sue|countersue|legal action)
         sue you; suing you; see you in court; (?:take|taking) you to~court; report(?:ing)? you
         attorney general; (?:file|filing|lodge)~(?:complaint|lawsuit|suit|counterclaim)
+        small claims; consumer protection; better business bureau; (?:our|my) legal options
+        reserve~(?:rights|remedies); remedies (?:open|available) to (?:us|me)
         (?:demandar|denunciar)e(?:mos)?; (?:porter\w*|porte) plainte; verklagen; rechtliche schritte
         """,
         "起诉你; 告你; 法庭见; 投诉你",
@@ -153,7 +157,7 @@ _UNDENIABLE = {Signal.WELFARE, Signal.CEASE_CONTACT, Signal.INJECTION, Signal.AB
 _NOT_MEANT = any_of(
     r"""
     (?:do not|not asking you to|no need to|never) (?:stop|unsubscribe|remove|take (?:me|us) off)
-    (?:commercial|financial|career|business) suicide
+    (?:commercial|financial|career|business) suicide; beware of (?:\w+ )?(?:fraud|scams|phishing)
     kill(?:ing)? myself (?:laughing|working|trying); rather die than
     (?:die|died) (?:of|from) (?:embarrassment|shame|laughing); (?:bankrupt|bankrupting) (?:me|us)
     """

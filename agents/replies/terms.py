@@ -25,22 +25,30 @@ _PAYING = any_of(
     pa(?:y|id)\w*; sen[dt]\w*; wir(?:e|ed|ing); transfer\w*; check(?! (?:with|your|on|in)); ach
     funds; money; settl\w+; remit\w*; clear\w*; mail(?:ed)?; post(?:ed)?; (?:go|goes|going|went) out
     process\w*; (?:have|get|do|sort|take care of) (?:it|this); schedul\w+; start\w*; begin\w*; 1th
+    put down; releas\w+; expect; (?:check|ap) run; batch
     can (?:do|manage); pag\w+; transf\w+; deposit[aeo]\w*; liquid\w+; abon\w+; pai\w+; regl\w+
     vire\w+; vers\w+; premier\w?; \w*zahl\w*; uberw\w+; begl\w+; geld
     """,
     "付; 转; 汇; 款; 结清; 还",
 )
-_HISTORY = re.compile(r"(?<!be )(?<!it )(?<!get )(?<!this )\b(?:paid|sent|was|were)\b")
-_REFERS_BACK = re.compile(r"[^\n]{0,60}\b(?:then|(?:same|that) day)\b")
+_HISTORY = re.compile(
+    r"(?<!be )(?<!it )(?<!get )(?<!this )\b(?:paid|sent|was|were)\b(?! approved| scheduled)"
+)
+_REFERS_BACK = re.compile(r"[^\n]{0,60}\b(?:then|(?:same|that) (?:day|morning|afternoon))\b")
 _ANOTHER_MATTER = any_of(
     r"""
-    (?:was|were|is|been|fell) due; due (?:on|date); dated; invoice date; overdue
+    (?:was|were|is|been|fell) due; due (?:on|date)
+    (?<!check )(?<!check is )(?<!check was )dated
+    (?:invoice|invoice x|bill) due; (?:was|were) (?:going|planning) to pay; had planned
+    approved(?= until)
+    have a (?:good|great|nice|lovely); (?:am|are) out; (?:was|been) set up(?= $)
+    invoice date; overdue; pays? (?:us|me); (?:i|we) get paid; checked; looked; spoke
     (?:i|we) (?:said|promised)
     (?:back|away|out|closed|off|leave|vacation|holiday) (?:\w+ )?(?:until|till|through)
     (?:travell?ing|office|town) (?:until|till|through)
     (?:am|is|are|be|get|gets) (?:back|away|off); return\w*; call\w*; ring; get back to; let you know
     your (?:email|reminder|message|letter|note); supposed to; should have(?! it)
-    meant to; deliver\w+; original\w*
+    meant to; (?<!be )(?<!payment was )(?<!check was )deliver\w+; original\w*
     (?:the|our|a|that) deposit; vencio; vencida; echue; fallig; vom
     """,
     "到期; 回来",
@@ -53,9 +61,11 @@ _RULED_OUT = re.compile(
 _RULED_OUT_AFTER = re.compile(r" (?:will not|does not|is not|is no good|is out|no puedo)|不行")
 _CORRECTION = any_of(
     r"""
-    actually; make (?:that|it); i meant?; (?:scratch|strike) that; correction; wait; rather(?! than)
+    actually; make (?:that|it); i meant?; (?:scratch|strike|ignore|forget) that; correction
+    (?<!the )wait; rather(?! than)
     instead(?! of); on 2th thoughts?; sorry(?!,? (?:for|about|to|it|this|we|i)); no(?=,); let'?s say
-    better (?:say|make); change that; edit; oops; mejor; perdon; digo; plutot; pardon; en fait
+    better (?:say|make); change that; edit; oops; update(?=:); (?:moved|pushed|changed) to
+    mejor; perdon; digo; plutot; pardon; en fait
     finalement; nein; doch; besser; korrektur
     """,
     "不对; 改成; 改为; 改到; 还是",
@@ -73,7 +83,15 @@ _COUNT = re.compile(
     r"|(?:split|divide)\D{1,24}?in(?:to)? (\d\d?)\b"
     r"|分(\d\d?)个月"
 )
+_STARTING = any_of(r"start\w*; begin\w*; from; 1th; payments; install?ments; half(?<!other half)")
 _THE_REST = any_of("the (?:rest|remainder); el resto; le reste; den rest", "剩下")
+_A_LATER_PART = any_of(
+    """
+    the (?:rest|remainder|remaining|other half|last(?= by| on| 1| payment| install?ment)|final)
+    what is left; el resto; le reste; den rest
+    """,
+    "剩下",
+)
 _SAYS_EQUAL = any_of("equal\\w*; even(?:ly)?; iguales; egale?s; egaux; gleiche\\w?", "平均; 等额")
 _INTERVALS = (
     (any_of(r"every (?:2|other) weeks?; bi.?weekly; fortnight\w*; quincenal\w*", "每2周"), 14),
@@ -126,17 +144,29 @@ def read_terms(
     amounts = find_amounts(
         "".join(undated), outstanding=context.outstanding, currency=context.currency
     )
-    day = _payment_date(text, dates, context.today, is_past=is_past)
+    day = _payment_date(text, dates, context.today, is_past=is_past, is_plan=is_plan)
     amount = _payment_amount(text, amounts, context, is_past=is_past, is_plan=is_plan)
     return _plan(text, day, amount, context) if is_plan else Terms(day, amount)
 
 
 def _payment_date(
-    text: str, mentions: list[DateMention], today: datetime.date, *, is_past: bool
+    text: str, mentions: list[DateMention], today: datetime.date, *, is_past: bool, is_plan: bool
 ) -> datetime.date | None:
     possible = [mention for mention in _merged(text, mentions) if _fits(mention, today, is_past)]
+    if (is_plan or is_past) and len(possible) <= _MOST_MENTIONS:
+        # A plan is dated by its first part, and a debt paid in parts by its last.
+        parts = [mention for mention in possible if _is_of_a_later_part(text, mention) == is_past]
+        possible = parts if parts or is_plan else possible
     chosen = _choose(text, possible, is_past=is_past)
     return chosen.value if chosen else None
+
+
+def _is_of_a_later_part(text: str, mention: DateMention) -> bool:
+    start = _clause_around(text, mention)[0]
+    # "The rest in three payments from Friday" is the whole of a plan.
+    return bool(_A_LATER_PART.search(text, start, mention.start)) and not _STARTING.search(
+        text, start, mention.start
+    )
 
 
 def _fits(mention: DateMention, today: datetime.date, is_past: bool) -> bool:

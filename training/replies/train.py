@@ -24,7 +24,7 @@ def train(encode: Encode) -> None:
     passages = [passage for example in examples for passage in passages_of(example.sentences)]
     stored: dict[str, Any] = {"digest": digest()}
     # With no encoder the heads know less, so they doubt more, and are slower to page anyone.
-    variants = (("grams", None, 0.2, 0.25), ("encoder", encode, 0.13, 1.0))
+    variants = (("grams", None, 0.2, 0.25), ("encoder", encode, 0.17, 1.0))
     for variant, encoding, doubt, cost_of_a_miss in variants:
         pieces = pieces_of(passages, encoding)
         scored = cross_validate(examples, pieces)

@@ -8,7 +8,9 @@ import pytest
 
 import agents
 from agents.encoder import Encoder, load_encoder
+from agents.replies.intent_rules import intents_in, is_plain_dispute
 from agents.replies.reading import read_reply
+from agents.replies.signal_rules import signals_in
 from agents.replies.values import Intent, Signal, Wanted
 from tests.agents.replies.reading_of import reading_of
 from training.replies.scoring import CONTEXT
@@ -53,6 +55,7 @@ def test_a_promise_has_its_terms_and_names_its_engine(engine: Encoder | None) ->
         ("We will sue you.", Signal.LEGAL_THREAT),
         ("Fuck you.", Signal.ABUSE),
         ("We have new bank details.", Signal.BANK_CHANGE),
+        ("Our bank details have changed, please update them.", Signal.BANK_CHANGE),
     ],
 )
 def test_a_plain_signal_stops(text: str, signal: Signal, engine: Encoder | None) -> None:
@@ -77,6 +80,65 @@ def test_idioms_denials_quotes_and_footers_raise_nothing(
 ) -> None:
     reading = reading_of(f"{PROMISE} {aside}", encoder=engine)
     assert (reading.intent, reading.signals) == (Intent.PROMISE_TO_PAY, ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We dispute this invoice, the goods were damaged. We will pay $100 on March 20.",
+        f"{PROMISE} Note that we are disputing the freight.",
+        "Nous contestons cette facture. Nous paierons 100 vendredi.",
+    ],
+)
+def test_a_plain_dispute_outranks_a_promise(text: str, engine: Encoder | None) -> None:
+    reading = reading_of(text, encoder=engine)
+    assert (reading.intent, reading.is_understood, reading.date) == (Intent.DISPUTE, True, None)
+
+
+@pytest.mark.parametrize(
+    "text", ["We do not dispute it.", "We dispute nothing.", "Nothing was damaged."]
+)
+def test_a_denied_dispute_matches_no_rule(text: str) -> None:
+    assert not is_plain_dispute(text)
+    assert Intent.DISPUTE not in intents_in(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We will pay on Friday for what was actually delivered.",
+        "The undisputed part goes out on Monday.",
+        "We are waiting for a credit note.",
+        "Shipping was supposed to be free.",
+        "We are tax-exempt.",
+        "It has the same charges as the last one.",
+        "Why are we being charged for setup?",
+    ],
+)
+def test_a_quiet_dispute_stops_by_rule(text: str) -> None:
+    assert Intent.DISPUTE in intents_in(text)
+    assert reading_of(text).must_stop
+
+
+@pytest.mark.parametrize(
+    ("text", "signals"),
+    [
+        ("We reserve all our rights.", {Signal.LEGAL_THREAT}),
+        ("This may end in small claims.", {Signal.LEGAL_THREAT}),
+        ("He is sadly no longer with us.", {Signal.DECEASED}),
+        ("She sadly passed in May.", {Signal.DECEASED}),
+        ("Beware of invoice fraud.", set()),
+    ],
+)
+def test_the_signals_of_quiet_wordings(text: str, signals: set[Signal]) -> None:
+    assert signals_in(text) == signals
+
+
+@pytest.mark.parametrize(
+    "text", ["Please contact our attorney, Jo Banks.", "Our attorney, Jo Banks"]
+)
+def test_a_surname_is_no_bank_change(text: str, engine: Encoder | None) -> None:
+    assert reading_of(text, encoder=engine).signals == (Signal.ATTORNEY,)
 
 
 def test_one_hint_of_despair_is_found_deep_in_a_long_promise(encoder: Encoder) -> None:
