@@ -17,7 +17,7 @@ from cases.snapshot import Snapshot, load_snapshot
 from cases.worklist import ask_a_person, close_items_about
 from compliance.money import Money
 from compliance.vocabulary import HoldKind
-from ledger.actor import Actor, ActorKind
+from ledger.actor import Actor
 from outreach.drafts import CONCIERGE
 from outreach.facts import answer_facts
 from outreach.mail.reading import EmailType
@@ -89,11 +89,12 @@ def act_on(reply: Reply, reading: Reading, *, actor: Actor, now: datetime) -> No
     assert reply.customer_id
     if reply.type == EmailType.AUTO_REPLY and actor.user_id is None:
         reading = _as_a_machines(reading)
+    already_paged = reply.reading.signals if reply.reading else ()
     reply.stored_reading = reading.model_dump(mode="json")
     reply.status, reply.next_try_at, reply.answer_due = ReplyStatus.DONE, None, ""
     reply.save()
     close_items_about([reply.source], now=now)
-    if why := _Effects(reply, reply.customer_id, reading, actor, now).apply():
+    if why := _Effects(reply, reply.customer_id, reading, already_paged, actor, now).apply():
         hand_to_a_person(reply, why, now=now)
     else:
         pause = {"kind": HoldKind.REPLY, "source": reply.source}
@@ -115,6 +116,7 @@ class _Effects:
     reply: Reply
     customer_id: int
     reading: Reading
+    already_paged: tuple[Signal, ...]  # by the reading that this one corrects
     actor: Actor
     now: datetime
 
@@ -165,7 +167,7 @@ class _Effects:
         _ask(self.reply, WorkKind.URGENT, news, self.now)
         if Signal.WELFARE in signals and is_first_welfare:
             self._answer(Purpose.WELFARE_NOTE)
-        if self.actor.kind == ActorKind.PERSON:  # who is already looking at it
+        if set(signals) <= set(self.already_paged):
             return True
         page_members(
             subject=f"Urgent: {self.reply.customer} needs a person",
