@@ -45,7 +45,6 @@ _FOR_A_PERSON = {
     Intent.HARDSHIP: (HoldKind.HARDSHIP, "They say that they cannot pay."),
     Intent.REFUSAL: (HoldKind.REFUSAL, "They refuse to pay."),
 }
-_NEWS_IN_AN_AUTO_REPLY = (Signal.BANKRUPTCY, Signal.DECEASED)
 _UNDATED_PROMISE = timedelta(days=7)
 
 
@@ -87,8 +86,6 @@ def _ask(reply: Reply, kind: WorkKind, why: str, now: datetime) -> None:
 def act_on(reply: Reply, reading: Reading, *, actor: Actor, now: datetime) -> None:
     """Under the merchant's lock, for a reply whose customer is known."""
     assert reply.customer_id
-    if reply.type == EmailType.AUTO_REPLY and actor.user_id is None:
-        reading = _as_a_machines(reading)
     already_paged = reply.reading.signals if reply.reading else ()
     reply.stored_reading = reading.model_dump(mode="json")
     reply.status, reply.next_try_at, reply.answer_due = ReplyStatus.DONE, None, ""
@@ -99,14 +96,6 @@ def act_on(reply: Reply, reading: Reading, *, actor: Actor, now: datetime) -> No
     else:
         pause = {"kind": HoldKind.REPLY, "source": reply.source}
         lift_holds(**pause, reason=f"It was read as {describe(reading)}.", actor=actor, now=now)
-
-
-def _as_a_machines(reading: Reading) -> Reading:
-    """Help desks mark a person's own words as automatic too, so a plain stop still counts."""
-    if reading.intent != Intent.AUTO_REPLY and reading.is_understood and reading.must_stop:
-        return reading
-    news = tuple(signal for signal in reading.signals if signal in _NEWS_IN_AN_AUTO_REPLY)
-    return Reading(intent=Intent.AUTO_REPLY, signals=news, reasoning=reading.reasoning)
 
 
 @dataclass

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from agents.answers import Answer
 from agents.asking import Model
+from agents.replies.automatic import read_automatic
 from agents.replies.reading import read_reply
 from agents.replies.values import Reading, ReplyContext
 from cases.snapshot import load_snapshot
@@ -34,16 +35,16 @@ class _Job:
 
     def run(self) -> Answer[Reading] | Exception:
         reply = self.reply
-        # An automatic note is read only for a plain stop, so it costs no model's time.
-        is_a_persons = reply.type == EmailType.REPLY
         try:
+            if reply.type == EmailType.AUTO_REPLY:
+                return read_automatic(reply.text)
             return read_reply(
                 reply.text,
                 self.context,
                 quoted=reply.quoted,
                 subject=reply.subject,
-                model=self.model if is_a_persons else None,
-                encoder=local_encoder() if is_a_persons else None,
+                model=self.model,
+                encoder=local_encoder(),
             )
         except Exception as error:
             logger.exception("Reply %s could not be read", reply.pk)

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from agents.replies.automatic import read_automatic
 from outreach.mail.reading import UnreadableEmail, read_email
 from tests.outreach.replies.test_receiving import BOUNCE
 from tests.world import SHARED
@@ -22,6 +23,8 @@ def test_real_mail(name):
 
     assert email.type == right["kind"]
     assert email.text == right.get("new_text", email.text)
+    if email.type == "auto_reply":
+        assert not read_automatic(email.text).value.must_stop
     if email.type in ("hard_bounce", "complaint"):
         assert list(email.failed_recipients) == right.get("recipients", [])
 
