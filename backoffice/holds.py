@@ -1,7 +1,7 @@
 """Listing, placing, narrowing and lifting holds."""
 
 from collections.abc import Collection
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
@@ -20,6 +20,7 @@ from backoffice.lists import ListAdmin, Tab, field_filter
 from backoffice.visit import By, current_visit
 from cases import books, holds, promises
 from cases.models import Case, Contact, Customer, Hold, Invoice, InvoiceKind
+from compliance.calendar import start_of
 from compliance.money import Money
 from compliance.vocabulary import ADDRESS_HOLDS, FREEZING_HOLDS, HoldKind
 
@@ -103,7 +104,7 @@ def _place(customer_id: int, data: Data, by: By, **covers: Any) -> Done:
     until = None
     if last_day := data.get("last_day"):
         zone = timezone.get_current_timezone()
-        until = datetime.combine(last_day + timedelta(days=1), time.min, zone)
+        until = start_of(last_day + timedelta(days=1), zone)
     hold = holds.place_hold(
         kind=HoldKind(data["kind"]),
         customer_id=customer_id,

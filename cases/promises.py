@@ -11,7 +11,7 @@ from cases.changes import mark_changed
 from cases.holds import lift_hold, place_hold
 from cases.models import Case, Hold, Invoice, InvoiceKind, Promise, PromiseStatus, WorkKind
 from cases.worklist import ask_a_person, close_items_about
-from compliance.calendar import add_business_days, start_of
+from compliance.calendar import add_business_days, spell, start_of
 from compliance.refusal import Refusal
 from compliance.vocabulary import HoldKind
 from ledger.actor import Actor
@@ -49,7 +49,7 @@ def record_promise(
         doubt = f"It is more than {policy.promise_max_days} days away."
     elif unkept >= policy.promises_in_a_row:
         doubt = f"It follows {unkept} promises that were not kept."
-    reason = f"Promised for {pay_by.day} {pay_by:%B %Y}. {doubt}".strip()
+    reason = f"Promised for {spell(pay_by)}. {doubt}".strip()
     owed = list(case.invoices.filter(outstanding__gt=0).values_list("pk", flat=True))
     promise = Promise(case=case, pay_by=pay_by, amount=amount, invoice_ids=owed)
     _open(promise, HoldKind.PROMISE, reason, source, is_timed=not doubt, actor=actor, now=now)
@@ -84,7 +84,7 @@ def record_plan(
     )
     plan.balance_at_start = _still_covered(plan)
     last = instalments[-1][0]
-    reason = f"Paying in {len(instalments)} instalments, until {last.day} {last:%B %Y}."
+    reason = f"Paying in {len(instalments)} instalments, until {spell(last)}."
     _open(plan, HoldKind.PLAN, reason, "", is_timed=True, actor=actor, now=now)
     return plan
 

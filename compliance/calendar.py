@@ -30,6 +30,11 @@ def start_of(day: date, zone: ZoneInfo) -> datetime:
     return moment_at(day, time.min, zone)
 
 
+def spell(day: date) -> str:
+    """As staff read it. A customer gets their own language's way."""
+    return f"{day.day} {day:%B %Y}"
+
+
 def country_code(place: Place) -> str:
     return place.country.strip().upper()
 

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from cases.models import Invoice, InvoiceKind, Promise
 from cases.snapshot import Snapshot
+from compliance.calendar import spell
 from compliance.vocabulary import Label, Route, Stage
 from outreach.dossier import Dossier, routing_of
 
@@ -25,10 +26,6 @@ class Wait:
     reasoning: str
     until: date | None = None
     needs_person: bool = False
-
-
-def spell(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
 
 
 def next_step(dossier: Dossier) -> Send | Wait:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime, time
 
 from agents.diplomat.facts import Facts, Purpose, Words
 from cases.models import Hold
 from cases.snapshot import Snapshot
+from compliance.calendar import start_of
 from compliance.guard import check_caps, check_standing, check_timing, check_wording
 from compliance.jurisdictions import governing_state
 from compliance.situation import Situation, StandingHold, Wording
@@ -140,7 +140,7 @@ def _objections(draft: Draft, snapshot: Snapshot) -> Iterator[Finding]:
 def verdict_on(draft: Draft, dossier: Dossier) -> Verdict:
     """With the merchant's daily cap too, which takes a query."""
     merchant, now = dossier.snapshot.merchant, dossier.snapshot.now
-    midnight = datetime.combine(now.astimezone(merchant.zone), time.min, merchant.zone)
+    midnight = start_of(now.astimezone(merchant.zone).date(), merchant.zone)
     sent_today = Delivery.objects.filter(
         left_at__gte=midnight, dry_run=not merchant.is_live, draft__kind=MessageKind.REMINDER
     )

@@ -1,7 +1,7 @@
 """Which model each agent has, and whether the merchant can still afford it this month."""
 
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
 from django.conf import settings
@@ -13,6 +13,7 @@ from agents.asking import Completion, Model, Question
 from agents.engines.choice import connect
 from cases.models import WorkKind
 from cases.worklist import ask_a_person, close_items_about
+from compliance.calendar import start_of
 from ledger.models import Decision
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def model_for(agent: Agent, *, now: datetime) -> Model | None:
 
 def tokens_used(*, now: datetime) -> int:
     zone = current_merchant().zone
-    month_began = datetime.combine(now.astimezone(zone).replace(day=1), time.min, zone)
+    month_began = start_of(now.astimezone(zone).date().replace(day=1), zone)
     calls = Decision.objects.filter(tokens_in__gt=0, at__gte=month_began)
     return calls.aggregate(used=Sum(F("tokens_in") + F("tokens_out")))["used"] or 0
 

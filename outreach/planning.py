@@ -11,13 +11,13 @@ from agents.diplomat.facts import Facts, Purpose
 from cases.holds import place_hold
 from cases.models import Case
 from cases.snapshot import Snapshot
-from compliance.calendar import start_of
+from compliance.calendar import spell, start_of
 from compliance.guard import check_standing
 from compliance.verdict import Verdict
 from compliance.vocabulary import HoldKind, MessageKind
 from ledger.actor import Actor
 from ledger.recording import Row
-from outreach.cadence import Send, Wait, next_step, spell
+from outreach.cadence import Send, Wait, next_step
 from outreach.dossier import Dossier, routing_of
 from outreach.drafts import new_draft, why_stale
 from outreach.facts import answer_facts, reminder_facts, thank_you_facts
