@@ -12,6 +12,7 @@ from django.utils.text import slugify
 
 from accounts.members import set_member
 from accounts.models import Merchant, Role
+from accounts.payee import announce_new_payment_details
 from accounts.roles import require_role
 from accounts.validation import assign, is_country
 from ledger.actor import Actor
@@ -25,12 +26,14 @@ SETTINGS = (
     "phone",
     "postal_address",
     "bank_details",
+    "swift_details",
     "cheque_address",
     "timezone",
     "country",
     "region",
     "currency",
 )
+PAYMENT_DETAILS = ("bank_details", "swift_details", "cheque_address")
 
 
 def current_merchant() -> Merchant:
@@ -65,9 +68,15 @@ def create_merchant(
 def change_settings(*, values: Mapping[str, str], actor: Actor, now: datetime) -> Merchant:
     require_role(actor, Role.OWNER)
     merchant = current_merchant()
+    had_an_address = bool(merchant.postal_address)
     changed = assign(merchant, values, editable=SETTINGS)
     if not changed:
         return merchant
+    guarded = set(PAYMENT_DETAILS)
+    if had_an_address and not merchant.cheque_address:  # then cheques go there
+        guarded.add("postal_address")
+    if redirected := [name.replace("_", " ") for name in changed if name in guarded]:
+        announce_new_payment_details(what=f"the {', '.join(redirected)}", actor=actor, now=now)
     if "email" in changed:
         merchant.sender_verified_at = None
     merchant.revision += 1

@@ -39,6 +39,9 @@ class Merchant(models.Model):
     bank_details = models.TextField(
         blank=True, max_length=1000, help_text="Shown at the pay link, never in a message."
     )
+    swift_details = models.TextField(
+        "SWIFT details", blank=True, max_length=1000, help_text="For payments from abroad."
+    )
     cheque_address = models.TextField(
         blank=True, max_length=500, help_text="Where cheques go, if not to the postal address."
     )
@@ -50,6 +53,7 @@ class Merchant(models.Model):
     sender_verified_at = models.DateTimeField(null=True)
     live_since = models.DateTimeField(null=True)
     paused_since = models.DateTimeField(null=True)
+    lapsed_since = models.DateTimeField(null=True, help_text="Of its Dunwell subscription.")
     # Rises with any change that bears on every case. The tick follows it.
     revision = models.IntegerField(default=0)
 
@@ -78,6 +82,13 @@ class MerchantOwned(models.Model):
         abstract = True
 
 
+class Logo(MerchantOwned):
+    png = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant"], name="one_logo")]
+
+
 class Role(StrEnum):
     """Each may do all that the one before it may."""
 
@@ -89,9 +100,19 @@ class Role(StrEnum):
         return list(Role).index(self) >= list(Role).index(other)
 
 
+class NoticeLanguage(StrEnum):
+    OFF = "off"
+    ENGLISH = "en"
+    CHINESE = "zh"
+    BOTH = "both"
+
+
 class Member(MerchantOwned):
     user = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
     role = models.CharField(max_length=10, choices=choices(Role))
+    receipt_notices = models.CharField(
+        max_length=4, choices=choices(NoticeLanguage), default=NoticeLanguage.ENGLISH.value
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant", "user"], name="one_membership")]
@@ -100,9 +121,18 @@ class Member(MerchantOwned):
         return f"{self.user.email} ({self.role})"
 
 
+class NoticeKind(StrEnum):
+    PAGE = "page"
+    RECEIPT = "receipt"
+    SECURITY = "security"
+    BILLING = "billing"
+
+
 class Notice(MerchantOwned):
     """An email to the members. It leaves only after the change behind it is committed."""
 
+    kind = models.CharField(max_length=12, choices=choices(NoticeKind))
+    to = models.JSONField(default=list)
     subject = models.CharField(max_length=300)
     text = models.TextField()
     key = models.UUIDField(default=uuid.uuid4)

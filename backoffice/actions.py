@@ -8,11 +8,12 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 
 from accounts.models import Role
+from accounts.payee import has_just_signed_in
 from backoffice.forms import ActionForm
-from backoffice.links import page_of
+from backoffice.links import page_of, url
 from backoffice.pages import M, about, merchant_context, show
 from backoffice.site import View
 from backoffice.visit import By, current_visit
@@ -37,6 +38,7 @@ def action(
     explanation: str = "",
     role: Role = Role.APPROVER,
     is_grave: bool = False,
+    needs_fresh_sign_in: bool = False,
 ) -> Callable[[Callable[[M, Data, By], Done]], View]:
     """With a form, a GET shows it, and a refusal shows it again with what was typed."""
 
@@ -48,7 +50,10 @@ def action(
                 raise PermissionDenied(f"This needs the {role} role.")
             if form is None and request.method != "POST":
                 return HttpResponseNotAllowed(["POST"])
-            back = _way_back(request) or page_of(target)
+            back = way_back(request) or page_of(target)
+            if needs_fresh_sign_in and not has_just_signed_in(visit.by()["actor"], now=visit.now):
+                then = urlencode({"next": request.get_full_path() if form else back})
+                return HttpResponseRedirect(f"{url('sign-in-again')}?{then}")
             filled = (form or ActionForm)(request, target)
             if filled.is_valid():
                 try:
@@ -80,7 +85,7 @@ def action(
     return decorate
 
 
-def _way_back(request: HttpRequest) -> str:
+def way_back(request: HttpRequest) -> str:
     wanted = request.GET.get("next", "")
     is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
     return wanted if is_ours else ""

@@ -1,5 +1,6 @@
 """Signing in by link or password, and choosing a password."""
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
@@ -12,7 +13,8 @@ from django.views.decorators.http import require_GET
 
 from accounts.models import User
 from accounts.roles import roles_of
-from accounts.sign_in import user_for_link
+from accounts.sign_in import note_sign_in, user_for_link
+from backoffice.actions import way_back
 from backoffice.pages import show
 
 _CAME_BY_LINK = "came_by_link"
@@ -28,6 +30,8 @@ class MemberSignInForm(AuthenticationForm):
         super().confirm_login_allowed(user)
         if not roles_of(user.pk):
             raise ValidationError("You are not a member of any merchant. Ask an owner to add you.")
+        assert self.request
+        note_sign_in(self.request)
 
 
 @never_cache
@@ -35,6 +39,7 @@ class MemberSignInForm(AuthenticationForm):
 def sign_in_by_link(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     if user := user_for_link(user_id=user_id, token=token):
         login(request, user)
+        note_sign_in(request)
         request.session[_CAME_BY_LINK] = True
     elif request.user.pk != user_id:
         return show(request, "spent_link", {"title": "This link has expired"}, status=410)
@@ -60,6 +65,31 @@ def choose_password(request: HttpRequest) -> HttpResponse:
         "explanation": "With a password you can sign in without a link.",
         "form": form,
         "button": "Save the password",
+        "back": reverse("admin:index"),
+    }
+    return show(request, "action", context)
+
+
+class PasswordForm(forms.Form):
+    password = forms.CharField(strip=False, widget=forms.PasswordInput({"autofocus": True}))
+
+
+def sign_in_again(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    assert isinstance(user, User)
+    form = PasswordForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        if user.check_password(form.cleaned_data["password"]):
+            note_sign_in(request)
+            return redirect(way_back(request) or "admin:index")
+        form.add_error("password", "That is not your password.")
+    by_link = "" if user.has_usable_password() else " You have no password: use a new sign-in link."
+    context = {
+        "title": "Sign in again",
+        "target": user.email,
+        "explanation": f"This changes where your customers' money goes.{by_link}",
+        "form": form,
+        "button": "Go on",
         "back": reverse("admin:index"),
     }
     return show(request, "action", context)

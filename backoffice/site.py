@@ -13,6 +13,7 @@ from unfold.sites import UnfoldAdminSite
 
 from accounts.clock import ClockRefused
 from accounts.roles import roles_of
+from accounts.sign_in import signed_in_at
 from backoffice.navigation import sidebar
 from backoffice.visit import current_visit, is_visiting, visiting
 
@@ -41,7 +42,7 @@ class Backoffice(UnfoldAdminSite):
         def in_visit(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             assert request.user.pk
             try:
-                with visiting(request.user.pk):
+                with visiting(request.user.pk, signed_in_at=signed_in_at(request)):
                     return self._rendered(view, request, arguments)
             except ClockRefused as refusal:
                 return HttpResponse(str(refusal), content_type="text/plain", status=503)

@@ -3,7 +3,9 @@ from django.urls import path
 
 from backoffice import (
     agent_settings,
+    billing,
     case_actions,
+    cheques,
     contracts,
     customers,
     documents,
@@ -11,8 +13,11 @@ from backoffice import (
     holds,
     merchant_settings,
     receipt_actions,
+    receipt_files,
     reply_actions,
+    stripe_account,
     switches,
+    usdc_wallet,
     worklist,
 )
 from backoffice.case_list import CaseAdmin
@@ -28,7 +33,7 @@ from backoffice.receipt_list import ReceiptAdmin
 from backoffice.receipt_page import receipt_page
 from backoffice.reply_list import ReplyAdmin
 from backoffice.reply_page import reply_page
-from backoffice.signing_in import MemberSignInForm, choose_password, sign_in_by_link
+from backoffice.signing_in import MemberSignInForm, choose_password, sign_in_again, sign_in_by_link
 from backoffice.site import site
 from cases.models import Case, Customer, Hold, WorkItem
 from ledger.models import Decision
@@ -41,6 +46,7 @@ site.add_pages(
         ("", home, "index"),
         ("logout/", LogoutView.as_view(next_page="admin:login"), "logout"),
         ("password/", choose_password, "password"),
+        ("sign-in-again/", sign_in_again, "sign-in-again"),
         # Drafts
         ("drafts/", list_of(Draft, DraftAdmin), "drafts"),
         ("drafts/<int:pk>/", draft_review.draft_page, "draft"),
@@ -121,6 +127,12 @@ site.add_pages(
         ("merchants/<int:pk>/resume/", switches.resume, "merchant-resume"),
         ("merchants/<int:pk>/tick/", switches.tick_now, "merchant-tick"),
         ("members/<int:pk>/remove/", merchant_settings.remove_member, "member-remove"),
+        # Getting paid
+        *stripe_account.PAGES,
+        *usdc_wallet.PAGES,
+        *cheques.PAGES,
+        *receipt_files.PAGES,
+        *billing.PAGES,
     ]
 )
 

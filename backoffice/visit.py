@@ -27,6 +27,7 @@ class Visit:
     roles: dict[int, Role]  # by merchant id
     merchants: dict[int, Merchant]
     now: datetime
+    signed_in_at: datetime | None
 
     @property
     def has_several(self) -> bool:
@@ -42,7 +43,7 @@ class Visit:
         return merchants_scope(self.merchants)
 
     def by(self) -> By:
-        return By(actor=Actor.member(self.user_id), now=clock.now())
+        return By(actor=Actor.member(self.user_id, signed_in_at=self.signed_in_at), now=clock.now())
 
 
 # Django hands a list's columns their row and no request, so the visit travels like the scope does.
@@ -58,10 +59,11 @@ def is_visiting() -> bool:
 
 
 @contextmanager
-def visiting(user_id: int) -> Iterator[Visit]:
+def visiting(user_id: int, *, signed_in_at: datetime | None) -> Iterator[Visit]:
     roles = roles_of(user_id)
     merchants = Merchant.objects.filter(pk__in=roles).order_by("name", "pk")
-    visit = Visit(user_id, roles, {merchant.pk: merchant for merchant in merchants}, clock.now())
+    by_id = {merchant.pk: merchant for merchant in merchants}
+    visit = Visit(user_id, roles, by_id, clock.now(), signed_in_at)
     token = _visit.set(visit)
     try:
         with visit.scope():

@@ -17,14 +17,14 @@ from pydantic import (
 )
 
 from compliance.refusal import Refusal
-from compliance.vocabulary import Stage
+from compliance.vocabulary import Method, Stage
 
 LEGAL_OPENING = time(8)
 LEGAL_CLOSING = time(21)
 LEGAL_WEEKLY_CONTACTS = 7
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-AutoSent = Literal["pre_notice", "friendly", "firm", "thank_you"]
+AutoSent = Literal["pre_notice", "friendly", "firm", "instalment", "thank_you"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 
 
@@ -118,6 +118,12 @@ class Policy(BaseModel):
 
     plan_instalments: int = Field(default=3, ge=0, le=24, description="Most instalments in a plan.")
     plan_days: int = Field(default=90, ge=1, le=730, description="Longest plan, in days.")
+    instalment_notice_days: int = Field(
+        default=3, ge=1, le=14, description="Days before an instalment to remind of it."
+    )
+    payment_methods: Annotated[tuple[Method, ...], CommaList] = Field(
+        default=tuple(Method), description="Ways to pay that the pay link offers, once set up."
+    )
 
     auto_send: Annotated[tuple[AutoSent, ...], CommaList] = Field(
         default=(),

@@ -36,6 +36,7 @@ class Situation:
     holds: tuple[StandingHold, ...] = ()
     has_address: bool = True
     paused: bool = False  # the merchant's one switch
+    lapsed: bool = False  # the merchant's subscription
     books_fresh_on: date | None = None  # in the merchant's zone; None before any import
     reminders: tuple[datetime, ...] = ()  # recent ones to this customer, on any channel
     other_contacts: tuple[datetime, ...] = ()  # thank-you notes and statements

@@ -66,6 +66,8 @@ def _finding_for(hold: StandingHold) -> Finding:
 def _reach(situation: Situation) -> Iterator[Finding]:
     if situation.paused:
         yield Finding("POL-PAUSED", "All sending is paused.", legal=False)
+    if situation.lapsed and situation.kind != MessageKind.WELFARE_NOTE:
+        yield Finding("POL-LAPSED", "The Dunwell subscription has lapsed.", legal=False)
     contact = situation.policy.contact
     if situation.kind in _REFUSED_BY_CONTACT_POLICY.get(contact, ()):
         setting = "never to be written to" if contact == "never" else "to get statements only"

@@ -63,6 +63,17 @@ class Conduct(StrEnum):
     HOSTILE = "hostile"
 
 
+class Method(StrEnum):
+    """A way to pay."""
+
+    CARD = "card"
+    ACH = "ach"
+    BANK = "bank"
+    SWIFT = "swift"
+    CHEQUE = "cheque"
+    USDC = "usdc"
+
+
 class HoldKind(StrEnum):
     """A hold is named for its cause."""
 
@@ -86,6 +97,9 @@ class HoldKind(StrEnum):
     ESCALATED = "escalated"
     PAUSED = "paused"
     UNCLAIMED_CASH = "unclaimed_cash"
+    PAYMENT_PENDING = "payment_pending"
+    REFUND = "refund"
+    CHARGEBACK = "chargeback"
     DEDUCTION = "deduction"
     PART_PAYMENTS = "part_payments"
     BOOKS_DISAGREE = "books_disagree"

@@ -5,6 +5,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from datetime import UTC, datetime
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -99,6 +100,20 @@ def rehearsed_time() -> datetime | None:
     except ValueError:
         raise ImproperlyConfigured("DUNWELL_NOW must look like 2026-03-11T15:00:00Z.") from None
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def number(name: str, default: Decimal, *, most: int) -> Decimal:
+    with suppress(InvalidOperation):
+        if 0 <= (value := Decimal(os.environ.get(name) or default)) <= most:
+            return value
+    raise ImproperlyConfigured(f"{name} must be a number from 0 to {most}.")
+
+
+def rpc_urls() -> dict[str, str]:
+    """By chain: DUNWELL_RPC_BASE_SEPOLIA gives `base_sepolia`."""
+    prefix = "DUNWELL_RPC_"
+    given = {name: url for name, url in os.environ.items() if name.startswith(prefix) and url}
+    return {name.removeprefix(prefix).lower(): url for name, url in given.items()}
 
 
 def smtp_server() -> dict[str, Any] | None:

@@ -1,5 +1,6 @@
 """Django's settings. docs/settings.md lists the variables that change them."""
 
+from decimal import Decimal
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -23,6 +24,18 @@ DUNWELL_ENCRYPTION_KEYS = environment.secret("encryption_keys", folder=DUNWELL_H
 RESEND_WEBHOOK_SECRET = env.str("RESEND_WEBHOOK_SECRET", "")
 RESEND_API_KEY = env.str("RESEND_API_KEY", "")
 RESEND_API_URL = env.str("RESEND_API_URL", "") or "https://api.resend.com"
+STRIPE_SECRET_KEY = env.str("STRIPE_SECRET_KEY", "")
+STRIPE_API_URL = env.str("STRIPE_API_URL", "")
+STRIPE_CONNECT_WEBHOOK_SECRET = env.str("STRIPE_CONNECT_WEBHOOK_SECRET", "")
+STRIPE_BILLING_WEBHOOK_SECRET = env.str("STRIPE_BILLING_WEBHOOK_SECRET", "")
+DUNWELL_BILLING = env.bool("DUNWELL_BILLING", False)
+DUNWELL_BILLING_PERCENT = environment.number("DUNWELL_BILLING_PERCENT", Decimal(5), most=100)
+DUNWELL_BILLING_CAP = environment.number("DUNWELL_BILLING_CAP", Decimal(1000), most=10**6)
+DUNWELL_BILLING_TRIAL_DAYS = int(
+    environment.number("DUNWELL_BILLING_TRIAL_DAYS", Decimal(30), most=730)
+)
+DUNWELL_RPC_URLS = environment.rpc_urls()
+X402_FACILITATOR_URL = env.str("X402_FACILITATOR_URL", "")
 
 SECRET_KEY = environment.secret("secret_key", folder=DUNWELL_HOME)
 DEBUG = False
@@ -44,6 +57,9 @@ INSTALLED_APPS = [
     "accounts",
     "cases",
     "payments",
+    "payments.stripe",
+    "payments.usdc",
+    "payments.billing",
     "outreach",
     "intake",
 ]
@@ -106,11 +122,19 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
-CELERY_IMPORTS = ["outreach.tasks"]
+CELERY_IMPORTS = [
+    "outreach.tasks",
+    "payments.billing.tasks",
+    "payments.stripe.tasks",
+    "payments.usdc.tasks",
+]
 CELERY_BEAT_SCHEDULE = {
     "tick": {"task": "outreach.tasks.tick_every_merchant", "schedule": 300},
     "outbox": {"task": "outreach.tasks.sweep_outboxes", "schedule": 20},
     "replies": {"task": "outreach.tasks.sweep_replies", "schedule": 60},
+    "stripe": {"task": "payments.stripe.tasks.sweep_stripe", "schedule": 60},
+    "usdc": {"task": "payments.usdc.tasks.poll_usdc", "schedule": 10},
+    "billing": {"task": "payments.billing.tasks.sweep_billing", "schedule": 3600},
 }
 
 LOGGING = {

@@ -16,5 +16,7 @@ urlpatterns = [
     path("healthz", healthz),
     path("", include("backoffice.urls")),
     path("hooks/resend", resend_webhook),
+    path("", include("api.stripe_hooks")),
+    path("", include("api.billing_hooks")),
     path("p/", include("checkout.urls")),
 ]

@@ -43,6 +43,7 @@ from ledger.tenancy import current_merchant_id
 from outreach.mail.reading import ReceivedEmail
 from outreach.models_in_use import model_for
 from outreach.replies.receiving import import_email
+from payments.credits import spend_kept_credit
 from payments.matching.values import Payment
 from payments.models import Receipt
 from payments.statements import record_statement
@@ -237,6 +238,7 @@ def _import_receivables(
     attached = attach_waiting_documents()
     run.held += len(review_deposits(customers_with_claims(), now=now))
     store_paid_rows_of_export(paid_rows(export))
+    spend_kept_credit(today=today, now=now)
     hold_possible_payers(today=today, now=now)
     _note_freshness(books, layout=export.layout, as_of=as_of, partial=options.partial)
 

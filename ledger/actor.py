@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
 
@@ -16,10 +17,11 @@ class Actor:
     kind: ActorKind
     name: str
     user_id: int | None = None
+    signed_in_at: datetime | None = field(default=None, compare=False)
 
     @classmethod
-    def member(cls, user_id: int) -> "Actor":
-        return cls(ActorKind.PERSON, "member", user_id)
+    def member(cls, user_id: int, *, signed_in_at: datetime | None = None) -> "Actor":
+        return cls(ActorKind.PERSON, "member", user_id, signed_in_at)
 
     @classmethod
     def rule(cls, name: str) -> "Actor":

@@ -32,6 +32,7 @@ def situation_of(
         holds=_holds_on(facts, snapshot),
         has_address=bool(facts.to),
         paused=merchant.paused_since is not None,
+        lapsed=merchant.lapsed_since is not None,
         books_fresh_on=books.fresh_on if books else None,
         reminders=tuple(past.at for past in history if past.kind == MessageKind.REMINDER),
         other_contacts=tuple(past.at for past in history if past.kind != MessageKind.REMINDER),

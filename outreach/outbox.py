@@ -12,6 +12,8 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.db.models import Q
+
 from cases.changes import mark_due
 from cases.models import Case, Document
 from compliance.verdict import Verdict
@@ -27,6 +29,7 @@ from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown, Transport
 from outreach.models import Delivery, DeliveryStatus, DraftStatus, Mailbox
 from outreach.rendering import render_html, stop_link
 from outreach.replies.addresses import reply_address
+from payments.catching_up import catch_up_on_payments, customers_in_doubt
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +40,7 @@ _MAILBOX_FRESH_FOR = timedelta(minutes=15)
 # After this many in a row the service is down, and the rest can wait for the next run.
 _MOST_FAILURES_IN_A_ROW = 3
 # Blocks that pass with no change to the draft's facts, so its approval stands.
-_PASSING_BLOCKS = {"POL-PAUSED", "POL-BOOKS"}
+_PASSING_BLOCKS = {"POL-PAUSED", "POL-LAPSED", "POL-BOOKS"}
 
 
 @dataclass
@@ -52,8 +55,13 @@ def send_due(*, clock: Clock) -> OutboxResult:
     result, failures_in_a_row = OutboxResult(), 0
     waiting = [DeliveryStatus.QUEUED, DeliveryStatus.SENDING]
     due = Delivery.objects.filter(status__in=waiting, next_try_at__lte=clock()).order_by("pk")
+    if not due.exists():
+        return result
+    catch_up_on_payments(clock=clock)  # a provider's word of a payment may have been lost
+    unsent_reminder = Q(draft__kind=MessageKind.REMINDER, status=DeliveryStatus.QUEUED)
     if _replies_could_be_missed(clock()):
-        due = due.exclude(draft__kind=MessageKind.REMINDER, status=DeliveryStatus.QUEUED)
+        due = due.exclude(unsent_reminder)
+    due = due.exclude(unsent_reminder & Q(customer_id__in=customers_in_doubt(clock())))
     transports: dict[bool, Transport] = {}
     with ExitStack() as connections:
         for delivery_id, dry_run in list(due.values_list("pk", "dry_run")):

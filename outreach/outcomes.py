@@ -8,7 +8,7 @@ from accounts.merchants import current_merchant
 from agents.diplomat.facts import Purpose
 from cases.bulk import save_fields
 from cases.holds import place_hold
-from cases.models import DUE_NOW, Case, Invoice, Promise, PromiseStatus, WorkKind
+from cases.models import DUE_NOW, Case, Chased, Invoice, Promise, PromiseStatus, WorkKind
 from cases.promises import record_plan
 from cases.snapshot import Snapshot
 from cases.worklist import ask_a_person, close_items_about
@@ -131,6 +131,10 @@ def _count_as_made(claim: Claim, status: DeliveryStatus, note: str, now: datetim
         Invoice.objects.filter(pk__in=invoice_ids).update(thanks_due=False)
     elif draft.stage:
         _record_stage(claim, invoice_ids)
+        if not delivery.dry_run and draft.stage != Stage.PRE_NOTICE:
+            Chased.objects.bulk_create(
+                Chased(merchant_id=draft.merchant_id, invoice_id=pk, at=now) for pk in invoice_ids
+            )
 
 
 def _record_answer(claim: Claim, reply_id: int, invoice_ids: list[int], now: datetime) -> None:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 
 from accounts.merchants import current_merchant
-from accounts.models import Member, Notice, Role
+from accounts.models import Notice
 from outreach.mail.choice import live_transport, mail_is_set_up
 from outreach.mail.files import FileTransport
 from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown
@@ -35,12 +35,11 @@ def send_notices(*, clock: Clock) -> None:
 
 
 def _envelope(notice: Notice) -> Envelope:
-    paged = Member.objects.filter(role__in=[Role.OWNER, Role.APPROVER]).order_by("pk")
     return Envelope(
         key=str(notice.key),
         sender_name="Dunwell",
         sender=current_merchant().email,
-        to=tuple(paged.values_list("user__email", flat=True)),
+        to=tuple(notice.to),
         subject=notice.subject,
         text=notice.text,
         headers={"Auto-Submitted": "auto-generated"},

@@ -29,6 +29,7 @@ from outreach.planning import Plan, plan_case
 from outreach.replies.catching_up import catch_up_on_replies
 from outreach.review import approve_drafts
 from outreach.writing import Team
+from payments.catching_up import catch_up_on_payments
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +54,7 @@ def tick(*, clock: Clock, on_progress: Callable[[int], None] = lambda done: None
     """Takes a clock, not a time: a long run of sending must see the writing hours close."""
     result, started = TickResult(), clock()
     _follow_the_merchant(started)
+    catch_up_on_payments(clock=clock)
     result.replies = catch_up_on_replies(clock=clock)
     while case_ids := _claim_due_cases(due_by=started, now=clock()):
         work_cases(case_ids, result=result, now=clock())

@@ -12,7 +12,7 @@ _MOST_REASONS = 5
 
 def reasons_for_waiting() -> dict[str, int]:
     """The commonest, with how many cases or approved messages each holds up."""
-    shared = Q(waiting_for__regex="POL-(BOOKS|PAUSED|ADDRESS)", is_open=True)
+    shared = Q(waiting_for__regex="POL-(BOOKS|PAUSED|LAPSED|ADDRESS)", is_open=True)
     cases = Case.objects.filter(shared).values_list("next_step").annotate(n=Count("pk"))
     queued = Delivery.objects.filter(status=DeliveryStatus.QUEUED, next_try_at__isnull=False)
     deliveries = queued.exclude(note="").values_list("note").annotate(n=Count("pk"))

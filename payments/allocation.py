@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 
+from django.db.models import QuerySet
+
 from accounts.policies import current_policies
 from cases.bulk import batches, insert_rows, save_fields
 from cases.changes import mark_changed
@@ -10,6 +12,7 @@ from cases.entries import PAYMENT_HOLDS, lift_payment_holds, move_outstanding, r
 from cases.models import Entry, EntryKind, Hold, Invoice, OwnEntry
 from cases.part_payments import CADENCE, restart_after_part_payment
 from cases.promises import note_money_arrived, note_money_went_back
+from cases.snapshot import by_age
 from payments.matching.values import Share
 from payments.models import Allocation, AllocationKind, Receipt, Settlement
 
@@ -48,7 +51,7 @@ def _post(
         receipt.unallocated -= sum(share.amount for share in its_shares)
         is_short = any(invoices[share.invoice_id].outstanding > 0 for share in its_shares)
         exact = Settlement.PARTIAL if is_short else Settlement.FULL
-        receipt.settlement = (Settlement.OVERPAID if receipt.unallocated else exact).value
+        receipt.settlement = (Settlement.OVERPAID if receipt.spare else exact).value
     entries = Entry.objects.bulk_create(entry for *_, entry in posted if entry)
     own = (
         {"entry_id": e.pk, "invoice_id": e.invoice_id, "amount": e.amount, "unposted": e.amount}
@@ -84,22 +87,40 @@ def _move_the_chase_on(paid: list[Invoice], today: date, now: datetime) -> None:
 
 
 def unallocate(receipt: Receipt, *, money_went_back: bool, today: date, now: datetime) -> None:
-    """A claimed fall is reversed only if the money went back: otherwise the books still hold."""
-    for allocation in receipt.allocations.select_related("entry"):
-        if money_went_back or allocation.kind != AllocationKind.CLAIM:
-            reverse_entry(allocation.entry, dated=today)
-        invoice = Invoice.objects.select_related("case").get(pk=allocation.invoice_id)
-        if allocation.kind == AllocationKind.PAYMENT and invoice.restart_on:
-            invoice.restart_on, invoice.restarts = None, max(invoice.restarts - 1, 0)
-            invoice.save(update_fields=["restart_on", "restarts"])
-        lift_payment_holds(invoice, reason="The payment was undone.", actor=CADENCE, now=now)
-        mark_changed(customer_ids=[invoice.case.customer_id])
-        note_money_went_back(case_id=invoice.case_id)
-    allocations = receipt.allocations.all()
-    if money_went_back:
-        # Kept, so that no other receipt can claim a fall that never was a payment.
-        allocations.filter(kind=AllocationKind.CLAIM).update(amount=0)
-        allocations = allocations.exclude(kind=AllocationKind.CLAIM)
-    allocations.delete()
+    for allocation in list(receipt.allocations.select_related("entry")):
+        undo_allocation(allocation, money_went_back=money_went_back, today=today, now=now)
     receipt.unallocated, receipt.settlement = receipt.amount, Settlement.UNMATCHED
     receipt.save()
+
+
+def undo_allocation(
+    allocation: Allocation, *, money_went_back: bool, today: date, now: datetime
+) -> None:
+    """A claimed fall is reversed only if the money went back: otherwise the books still hold."""
+    is_claim = allocation.kind == AllocationKind.CLAIM
+    if is_claim and not allocation.amount:
+        return
+    if money_went_back or not is_claim:
+        reverse_entry(allocation.entry, dated=today)
+    invoice = Invoice.objects.select_related("case").get(pk=allocation.invoice_id)
+    if allocation.kind == AllocationKind.PAYMENT and invoice.restart_on:
+        invoice.restart_on, invoice.restarts = None, max(invoice.restarts - 1, 0)
+        invoice.save(update_fields=["restart_on", "restarts"])
+    lift_payment_holds(invoice, reason="The payment was undone.", actor=CADENCE, now=now)
+    mark_changed(customer_ids=[invoice.case.customer_id])
+    note_money_went_back(case_id=invoice.case_id)
+    row = Allocation.objects.filter(pk=allocation.pk)
+    if money_went_back and is_claim:
+        row.update(amount=0)  # kept, so that no other receipt claims a fall that was no payment
+    else:
+        row.delete()
+
+
+def oldest_first(amount: int, invoices: QuerySet[Invoice]) -> list[Share]:
+    """As far as the money goes."""
+    shares = []
+    for invoice in sorted(invoices.filter(outstanding__gt=0), key=by_age):
+        if share := min(amount, invoice.outstanding):
+            shares.append(Share(invoice.pk, share))
+            amount -= share
+    return shares

@@ -5,6 +5,7 @@ from django.db import models
 from accounts.models import MerchantOwned, choices
 from cases.models import Customer, Entry, Invoice
 from compliance.money import Money
+from compliance.vocabulary import Method
 from payments.matching.values import Payment
 
 
@@ -16,6 +17,8 @@ class Settlement(StrEnum):
 
 
 class ReceiptStatus(StrEnum):
+    PENDING = "pending"
+    FAILED = "failed"  # while it was pending
     CLEARED = "cleared"
     REVERSED = "reversed"
 
@@ -25,12 +28,33 @@ class Disposal(StrEnum):
 
     REFUNDED = "refunded"
     DISMISSED = "dismissed"
+    CREDIT = "credit"  # kept for the customer's next invoices
+
+
+class ChequeBatch(MerchantOwned):
+    """Cheques that were paid in together, which the bank may show as one deposit."""
+
+    key = models.CharField(max_length=60, help_text="Makes a repeat harmless.")
+    deposited_on = models.DateField()
+    total = models.BigIntegerField()
+    currency = models.CharField(max_length=3)
+    bank_line = models.CharField(max_length=40, blank=True, help_text="Once a statement shows it.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["merchant", "key"], name="one_batch_per_key")
+        ]
 
 
 class Receipt(MerchantOwned):
     amount = models.BigIntegerField()
     currency = models.CharField(max_length=3)
     received_on = models.DateField()
+    method = models.CharField(max_length=10, choices=choices(Method), blank=True)
+    batch = models.ForeignKey(
+        ChequeBatch, null=True, on_delete=models.PROTECT, related_name="receipts"
+    )
+    invoice_ids = models.JSONField(default=list, help_text="Those that the payer chose to pay.")
     payer = models.CharField(max_length=200, blank=True)
     reference = models.CharField(max_length=1000, blank=True)
     external_id = models.CharField(max_length=200, blank=True, help_text="Makes a repeat harmless.")
@@ -46,6 +70,7 @@ class Receipt(MerchantOwned):
         max_length=10, choices=choices(Settlement), default=Settlement.UNMATCHED.value
     )
     unallocated = models.BigIntegerField()
+    returned = models.BigIntegerField(default=0, help_text="The unallocated part that went back.")
     disposal = models.CharField(max_length=10, choices=choices(Disposal), blank=True)
     reasoning = models.TextField(blank=True)
 
@@ -65,6 +90,10 @@ class Receipt(MerchantOwned):
                 condition=models.Q(unallocated__gte=0, unallocated__lte=models.F("amount")),
                 name="unallocated_within_received",
             ),
+            models.CheckConstraint(
+                condition=models.Q(returned__gte=0, returned__lte=models.F("unallocated")),
+                name="returned_within_unallocated",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -75,8 +104,14 @@ class Receipt(MerchantOwned):
         return Money(self.amount, self.currency)
 
     @property
+    def spare(self) -> int:
+        """What is still here, and pays no invoice."""
+        return self.unallocated - self.returned
+
+    @property
     def payment(self) -> Payment:
-        return Payment(self.money, self.received_on, self.payer, self.reference, self.customer_id)
+        details = (self.received_on, self.payer, self.reference, self.customer_id)
+        return Payment(self.money, *details, invoice_ids=tuple(self.invoice_ids))
 
     @property
     def subject(self) -> str:
@@ -85,7 +120,35 @@ class Receipt(MerchantOwned):
 
     @staticmethod
     def unclaimed() -> models.Q:
-        return models.Q(status=ReceiptStatus.CLEARED, disposal="", unallocated__gt=0)
+        has_spare = models.Q(unallocated__gt=models.F("returned"))
+        return has_spare & models.Q(status=ReceiptStatus.CLEARED, disposal="")
+
+
+class ReturnCause(StrEnum):
+    REFUND = "refund"
+    CHARGEBACK = "chargeback"
+    BOUNCED = "bounced"  # the payer's bank took it back
+
+
+class Return(MerchantOwned):
+    """Some or all of a receipt that went back to the payer."""
+
+    receipt = models.ForeignKey(Receipt, on_delete=models.PROTECT, related_name="returns")
+    amount = models.BigIntegerField()
+    cause = models.CharField(max_length=10, choices=choices(ReturnCause))
+    external_id = models.CharField(max_length=200)
+    dated = models.DateField()
+    reopened_ids = models.JSONField(default=list, help_text="The invoices that it reopened.")
+    undone_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["merchant", "external_id"], name="one_return_per_id")
+        ]
+
+    @property
+    def subject(self) -> str:
+        return f"return:{self.pk}"
 
 
 class AllocationKind(StrEnum):

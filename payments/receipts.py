@@ -73,12 +73,12 @@ def assign_receipt(
     """Gives unallocated money to invoices: minor units by invoice id."""
     receipt = _cleared(receipt_id, actor)
     invoices = Invoice.objects.select_related("case").in_bulk(amounts)
-    if receipt.disposal:
+    if receipt.disposal not in ("", Disposal.CREDIT):
         raise BadReceipt(f"What was left of this receipt was {receipt.disposal}.")
     if not amounts or invoices.keys() != amounts.keys():
         raise BadReceipt("Choose at least one of this merchant's invoices.")
-    if sum(amounts.values()) > receipt.unallocated:
-        raise BadReceipt(f"Only {Money(receipt.unallocated, receipt.currency)} is unallocated.")
+    if sum(amounts.values()) > receipt.spare:
+        raise BadReceipt(f"Only {Money(receipt.spare, receipt.currency)} is unallocated.")
     for pk, invoice in invoices.items():
         if invoice.case.currency != receipt.currency:
             raise BadReceipt(f"{invoice} is in {invoice.case.currency}, not {receipt.currency}.")
@@ -120,10 +120,12 @@ def dispose_of_rest(
 ) -> None:
     """Notes that the unallocated money was refunded, or is none of Dunwell's concern."""
     receipt = _cleared(receipt_id, actor)
-    if receipt.disposal or not receipt.unallocated:
+    if receipt.disposal or not receipt.spare:
         raise BadReceipt("Nothing of this receipt is left to deal with.")
     receipt.disposal = disposal
-    receipt.save(update_fields=["disposal"])
+    if disposal == Disposal.REFUNDED:
+        receipt.returned = receipt.unallocated
+    receipt.save(update_fields=["disposal", "returned"])
     clear_unclaimed(receipt, now=now)
     record(receipt_row(f"receipt.{disposal}", receipt, actor, reasoning=reason), now=now)
 

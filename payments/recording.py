@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from cases.bulk import batches
+from compliance.vocabulary import Method
 from ledger.actor import Actor
 from ledger.recording import Row, record
 from ledger.tenancy import current_merchant_id
@@ -35,6 +36,7 @@ def record_payments(
             unallocated=payment.amount.minor,
             currency=payment.amount.currency,
             received_on=payment.received_on,
+            method=payment.method or (Method.BANK.value if payment.bank_line else ""),
             payer=payment.payer,
             reference=payment.reference,
             external_id=payment.external_id,

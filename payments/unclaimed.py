@@ -17,11 +17,11 @@ MATCHER = Actor.rule("payment")
 
 def flag_unclaimed(receipt: Receipt, *, book: Book | None, now: datetime) -> None:
     """`book` is needed where the payer is not known."""
-    if not receipt.unallocated or receipt.disposal:
+    if not receipt.spare or receipt.disposal:
         return
     if receipt.settlement == Settlement.OVERPAID:
-        excess = Money(receipt.unallocated, receipt.currency)
-        kind, summary = WorkKind.REFUND, f"{receipt} is {excess} too much. Refund it or assign it."
+        excess = Money(receipt.spare, receipt.currency)
+        kind, summary = WorkKind.REFUND, f"{receipt} is {excess} too much. Refund it or keep it."
     else:
         kind, summary = WorkKind.UNCLAIMED_MONEY, f"{receipt} is unclaimed. {receipt.reasoning}"
     ask_a_person(
@@ -55,7 +55,7 @@ def _possible_payers(receipt: Receipt, book: Book) -> list[int]:
 
 
 def _hold(receipt: Receipt, customer_ids: list[int], now: datetime) -> None:
-    unallocated = Money(receipt.unallocated, receipt.currency)
+    unallocated = Money(receipt.spare, receipt.currency)
     money = receipt if unallocated == receipt.money else f"{unallocated} of {receipt}"
     for customer_id in customer_ids:
         place_hold(

@@ -5,8 +5,9 @@ import os
 import shutil
 import tempfile
 
+PROVIDERS = ("RESEND_", "EMAIL_URL", "GEMINI_", "ANTHROPIC_", "OPENAI_", "STRIPE_", "X402_")
 for name in list(os.environ):
-    if name.startswith(("DUNWELL_", "RESEND_", "EMAIL_URL", "GEMINI_", "ANTHROPIC_", "OPENAI_")):
+    if name.startswith(("DUNWELL_", *PROVIDERS)):
         del os.environ[name]
 os.environ["DUNWELL_HOME"] = tempfile.mkdtemp(prefix="dunwell-tests-")
 os.environ["DUNWELL_LOCAL_MODEL"] = "off"  # tests of the local model ask for it

@@ -9,7 +9,7 @@ from cases.models.documents import (
     TermStatus,
 )
 from cases.models.holds import Hold, Promise, PromiseStatus
-from cases.models.invoices import Books, Entry, EntryKind, Invoice, InvoiceKind, OwnEntry
+from cases.models.invoices import Books, Chased, Entry, EntryKind, Invoice, InvoiceKind, OwnEntry
 from cases.models.worklist import WorkItem, WorkKind
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "PDF",
     "Books",
     "Case",
+    "Chased",
     "Contact",
     "ContactRole",
     "Contract",

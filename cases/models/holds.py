@@ -50,6 +50,7 @@ class Promise(MerchantOwned):
     instalments = models.JSONField(default=list, help_text="Pairs of ISO date and amount.")
     invoice_ids = models.JSONField(default=list, help_text="What a plan covers.")
     balance_at_start = models.BigIntegerField(default=0)
+    reminded_for = models.DateField(null=True, help_text="The last instalment reminded of.")
     made_at = models.DateTimeField()
     status = models.CharField(
         max_length=10, choices=choices(PromiseStatus), default=PromiseStatus.OPEN.value

@@ -64,6 +64,13 @@ class Invoice(MerchantOwned):
         return self.number or f"Unnumbered {self.kind}"
 
 
+class Chased(MerchantOwned):
+    """A contact that really left asked for this invoice. Rehearsed ones make no row."""
+
+    invoice = models.ForeignKey(Invoice, on_delete=models.PROTECT, related_name="chases")
+    at = models.DateTimeField()
+
+
 class EntryKind(StrEnum):
     ISSUE = "issue"
     DEPOSIT = "deposit"  # paid before the first export that showed the invoice

@@ -19,6 +19,10 @@ _LONG_BEFORE_THE_BOOKS = timedelta(days=7)
 
 
 def match_payment(payment: Payment, book: Book) -> Match:
+    if payment.customer_id and payment.invoice_ids:
+        return replace(
+            _as_chosen(payment, payment.customer_id, book), customer_id=payment.customer_id
+        )
     payers = book.customers_named_by(payment)
     if payment.bank_line and not payers and _PAYOUT.search(payment.payer or payment.reference):
         return Match("It is a payout from Stripe, not a customer's payment.", is_no_customers=True)
@@ -35,6 +39,22 @@ def match_payment(payment: Payment, book: Book) -> Match:
         reasoning = "The books show a credit of this very amount, which may be this payment."
         return Match(reasoning, customer_id=match.customer_id)
     return match
+
+
+def _as_chosen(payment: Payment, customer_id: int, book: Book) -> Match:
+    items, falls = _open_to(payment, customer_id, book)
+    chosen = [item for item in items if item.id in payment.invoice_ids]
+    if not chosen or any(item.is_balance for item in chosen):  # a summary's money drifts
+        chosen = items
+    debts = [item for item in chosen if item.outstanding > 0]
+    shown = _shown_by_the_books(payment, debts, [fall for fall in falls if fall.item in chosen])
+    reasoning = "The payer chose these invoices."
+    return (
+        (shown if shown and shown.is_matched else None)
+        or _in_full(payment.amount.minor, debts, items, reasoning)
+        or _as_asked(payment, debts, items)
+        or Match(reasoning, 1.0, pays=debts, is_matched=True)
+    )
 
 
 def _is_an_open_credit(payment: Payment, customer_id: int, book: Book) -> bool:

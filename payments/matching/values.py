@@ -15,6 +15,8 @@ class Payment:
     external_id: str = ""
     bank_line: str = ""  # what identifies it in any statement, if it came from one
     may_be_returned: bool = False
+    invoice_ids: tuple[int, ...] = ()  # chosen by the payer at the pay link
+    method: str = ""
 
 
 @dataclass(slots=True, eq=False)

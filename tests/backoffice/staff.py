@@ -4,8 +4,11 @@ import re
 from contextvars import Context
 from html import unescape
 
+from django.conf import settings
 from django.test import Client
 from django.urls import reverse
+
+from accounts.sign_in import sign_in_link
 
 
 def url(page, thing=None):
@@ -46,7 +49,8 @@ class Staff:
     def __init__(self, user=None):
         self.user, self.client = user, Client()
         if user:
-            self.client.force_login(user)
+            user.refresh_from_db()
+            self.client.get(sign_in_link(user).removeprefix(settings.DUNWELL_BASE_URL))
 
     def request(self, method, path, data=None):
         # In an empty context, so that the test's own scope cannot stand in for the request's.

@@ -16,7 +16,9 @@ SHARED_BY_MERCHANTS = {"User", "Merchant", "ResendEvent"}
     [
         model
         for model in apps.get_models()
-        if model._meta.app_label in OURS and model.__name__ not in SHARED_BY_MERCHANTS
+        if model.__module__.partition(".")[0] in OURS
+        and model.__name__ not in SHARED_BY_MERCHANTS
+        and not getattr(model, "is_shared", False)
     ],
 )
 def test_an_unscoped_query_fails_loudly(model):
