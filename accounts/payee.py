@@ -11,6 +11,10 @@ from ledger.tenancy import current_merchant_id
 _FRESH_FOR = timedelta(minutes=5)
 
 
+class SignInAgain(NotAllowed):
+    pass
+
+
 def has_just_signed_in(actor: Actor, *, now: datetime) -> bool:
     if actor.user_id is None:
         return True
@@ -21,7 +25,7 @@ def announce_new_payment_details(*, what: str, actor: Actor, now: datetime) -> N
     """Inside the use case that changes them. The notice never holds the details themselves."""
     require_role(actor, Role.OWNER)
     if not has_just_signed_in(actor, now=now):
-        raise NotAllowed("Sign in again to change where customers' money goes.")
+        raise SignInAgain("Sign in again to change where customers' money goes.")
     merchant = Merchant.objects.get(pk=current_merchant_id())
     who = User.objects.get(pk=actor.user_id).email if actor.user_id else "The server's operator"
     notify(

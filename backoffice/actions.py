@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpR
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 
 from accounts.models import Role
-from accounts.payee import has_just_signed_in
+from accounts.payee import SignInAgain, has_just_signed_in
 from backoffice.forms import ActionForm
 from backoffice.links import page_of, url
 from backoffice.pages import M, about, merchant_context, show
@@ -52,12 +52,16 @@ def action(
                 return HttpResponseNotAllowed(["POST"])
             back = way_back(request) or page_of(target)
             if needs_fresh_sign_in and not has_just_signed_in(visit.by()["actor"], now=visit.now):
-                then = urlencode({"next": request.get_full_path() if form else back})
-                return HttpResponseRedirect(f"{url('sign-in-again')}?{then}")
+                return _sign_in_again(then=request.get_full_path() if form else back)
             filled = (form or ActionForm)(request, target)
             if filled.is_valid():
                 try:
                     done = perform(target, filled.cleaned_data, visit.by())
+                except SignInAgain:
+                    messages.warning(
+                        request, "Nothing was saved. Sign in again, and then repeat it."
+                    )
+                    return _sign_in_again(then=request.get_full_path() if form else back)
                 except Refusal as refusal:
                     if form is None:
                         messages.error(request, str(refusal))
@@ -83,6 +87,10 @@ def action(
         return about(model)(view)
 
     return decorate
+
+
+def _sign_in_again(*, then: str) -> HttpResponse:
+    return HttpResponseRedirect(f"{url('sign-in-again')}?{urlencode({'next': then})}")
 
 
 def way_back(request: HttpRequest) -> str:

@@ -22,6 +22,8 @@ _PURPOSES = {
     Purpose.STATEMENT: "Answer with a statement",
     Purpose.PART_PAYMENT: "Answer to a part payment",
     Purpose.PLAN: "Answer with a plan",
+    Purpose.INSTALMENT: "Instalment reminder",
+    Purpose.AUTOMATIC_INSTALMENT: "Notice of an automatic instalment",
     Purpose.WELFARE_NOTE: "Welfare note",
     Purpose.OWN_WORDS: "Answer in a person's words",
 }

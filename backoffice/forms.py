@@ -81,6 +81,7 @@ class FieldsForm(ActionForm[Any]):
         for field in self.fields.values():
             if isinstance(field.widget, forms.Textarea):
                 field.widget.attrs["rows"] = 3
-        zone = self.fields["timezone"]
+        if not (zone := self.fields.get("timezone")):
+            return
         zone.label, zone.widget = "Time zone", forms.Select(choices=[("", ""), *_zones()])
         self.fields["country"].widget.attrs["placeholder"] = "Two letters, such as US or GB"

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from accounts.members import set_member
-from accounts.merchants import SETTINGS, change_settings
+from accounts.merchants import PAYMENT_DETAILS, SETTINGS, change_settings
 from accounts.models import Member, Merchant, Role
 from accounts.policies import Policies, current_policies
 from backoffice.actions import Data, Done, action
@@ -57,7 +57,7 @@ def _exceptions(policies: Policies) -> list[tuple[Customer, str]]:
 
 
 class SettingsForm(FieldsForm):
-    names = SETTINGS
+    names = tuple(name for name in SETTINGS if name not in PAYMENT_DETAILS)
 
 
 @action(

@@ -12,6 +12,7 @@ from backoffice import (
     draft_review,
     holds,
     merchant_settings,
+    payment_settings,
     receipt_actions,
     receipt_files,
     reply_actions,
@@ -128,6 +129,7 @@ site.add_pages(
         ("merchants/<int:pk>/tick/", switches.tick_now, "merchant-tick"),
         ("members/<int:pk>/remove/", merchant_settings.remove_member, "member-remove"),
         # Getting paid
+        *payment_settings.PAGES,
         *stripe_account.PAGES,
         *usdc_wallet.PAGES,
         *cheques.PAGES,

@@ -9,7 +9,7 @@ from accounts.policies import current_policies
 from accounts.roles import require_role
 from cases.changes import mark_changed
 from cases.holds import lift_hold, place_hold
-from cases.models import Case, Hold, Invoice, InvoiceKind, Promise, PromiseStatus, WorkKind
+from cases.models import Case, Hold, Invoice, Promise, PromiseStatus, WorkKind
 from cases.worklist import ask_a_person, close_items_about
 from compliance.calendar import add_business_days, spell, start_of
 from compliance.refusal import Refusal
@@ -164,25 +164,31 @@ def _resumes_at(promise: Promise) -> datetime:
 
 
 def _still_covered(plan: Promise) -> int:
-    """A summary's money drifts between balances, so there a plan covers them all."""
     invoices = Invoice.objects.filter(case=plan.case, outstanding__gt=0)
-    rows = invoices.values_list("pk", "kind", "outstanding")
-    return sum(n for pk, kind, n in rows if pk in plan.invoice_ids or kind == InvoiceKind.BALANCE)
+    return sum(invoice.outstanding for invoice in invoices if plan.covers(invoice))
+
+
+def unpaid_instalments(plan: Promise) -> list[tuple[date, int]]:
+    """Each one's day, and what is left of it."""
+    paid = plan.balance_at_start - _still_covered(plan)
+    owed_by_then = accumulate(amount for _, amount in plan.instalments)
+    unpaid = []
+    for (due, amount), owed in zip(plan.instalments, owed_by_then, strict=True):
+        if (left := min(owed, plan.balance_at_start) - max(paid, owed - amount)) > 0:
+            unpaid.append((date.fromisoformat(due), left))
+    return unpaid
 
 
 def _move_plan_on(plan: Promise) -> bool:
     """To its first unpaid instalment. False if there is none."""
-    paid = plan.balance_at_start - _still_covered(plan)
-    owed_by_then = accumulate(amount for _, amount in plan.instalments)
-    for (due, amount), owed in zip(plan.instalments, owed_by_then, strict=True):
-        if paid < min(owed, plan.balance_at_start):
-            plan.pay_by, plan.amount = date.fromisoformat(due), amount
-            plan.hold.until = _resumes_at(plan)
-            plan.save(update_fields=["pay_by", "amount"])
-            plan.hold.save(update_fields=["until"])
-            mark_changed(customer_ids=[plan.case.customer_id])
-            return True
-    return False
+    if not (unpaid := unpaid_instalments(plan)):
+        return False
+    plan.pay_by, plan.amount = unpaid[0]
+    plan.hold.until = _resumes_at(plan)
+    plan.save(update_fields=["pay_by", "amount"])
+    plan.hold.save(update_fields=["until"])
+    mark_changed(customer_ids=[plan.case.customer_id])
+    return True
 
 
 def _end(promise: Promise, status: PromiseStatus, reason: str, actor: Actor, now: datetime) -> None:

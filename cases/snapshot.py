@@ -74,6 +74,13 @@ class Snapshot:
     def promise(self) -> Promise | None:
         return next((p for p in self.promises if p.status == PromiseStatus.OPEN), None)
 
+    @property
+    def plan(self) -> Promise | None:
+        """One that is being kept to."""
+        promise = self.promise
+        is_kept = promise and any(hold.pk == promise.hold_id for hold in self.holds)
+        return promise if promise and promise.instalments and is_kept else None
+
     @cached_property
     def policy(self) -> Policy:
         return self.setting.policies.for_customer(self.case.customer_id)

@@ -1,11 +1,10 @@
 """Which ways to pay a customer is offered."""
 
-from payments.stripe.accounts import methods_for
-from payments.usdc.wallets import accepts_usdc
-
 from cases.snapshot import Snapshot
 from compliance.vocabulary import Method, Route
 from outreach.dossier import routing_of
+from payments.stripe.accounts import methods_for
+from payments.usdc.wallets import accepts_usdc
 
 
 def offered_methods(snapshot: Snapshot) -> list[Method]:

@@ -66,10 +66,7 @@ def _broken_promise(snapshot: Snapshot) -> Promise | None:
     promise = snapshot.promise
     if promise is None or any(hold.pk == promise.hold_id for hold in snapshot.holds):
         return None
-    owed = (
-        i.pk in promise.invoice_ids or i.kind == InvoiceKind.BALANCE for i in snapshot.chaseable
-    )
-    return promise if any(owed) else None
+    return promise if any(map(promise.covers, snapshot.chaseable)) else None
 
 
 def _by_cadence(dossier: Dossier, dated: list[Invoice], overdue: list[Invoice]) -> Send | Wait:

@@ -17,7 +17,13 @@ from ledger.actor import Actor
 from ledger.recording import Row, record
 from outreach.cadence import Send, next_step
 from outreach.dossier import Dossier
-from outreach.facts import answer_facts, reminder_facts, thank_you_facts, with_plan_offer
+from outreach.facts import (
+    answer_facts,
+    instalment_facts,
+    reminder_facts,
+    thank_you_facts,
+    with_plan_offer,
+)
 from outreach.models import Delivery, DeliveryStatus, Draft, DraftStatus, Reply, ReplyStatus
 from outreach.rendering import render_text
 
@@ -75,7 +81,7 @@ def why_stale(draft: Draft, dossier: Dossier) -> str:
         return "A payment, a reply, a hold or other news came after it was written."
     if snapshot.now > draft.expires_at:
         return "It waited too long."
-    if draft.goes_by_itself and (draft.stage or draft.kind) not in snapshot.policy.auto_send:
+    if draft.goes_by_itself and draft.facts.name_in_policy not in snapshot.policy.auto_send:
         return "The owner no longer lets it go without a person."
     if _facts_again(draft, dossier.as_when_written(draft)) != draft.facts:
         return "The policy, the settings or the figures changed after it was written."
@@ -88,6 +94,8 @@ def _facts_again(draft: Draft, dossier: Dossier) -> Facts | None:
         return answer_facts(snapshot, draft.reply, draft.facts.purpose)
     if draft.kind == MessageKind.THANK_YOU:
         return thank_you_facts(snapshot)
+    if draft.facts.is_instalment_reminder:
+        return instalment_facts(snapshot)
     step = next_step(dossier)
     if not isinstance(step, Send):
         return None

@@ -1,7 +1,7 @@
 """Takes the facts that a message is written from, and says how two sets of them differ."""
 
 import re
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import accumulate
 from typing import Any
 
@@ -15,6 +15,7 @@ from compliance.money import Money
 from compliance.vocabulary import CustomerKind, HoldKind, MessageKind, Stage
 from outreach.cadence import Send
 from outreach.models import Reply
+from payments.stripe.mandates import has_active_mandate
 
 # Thanks that come later than this sound like a mistake.
 _THANKS_WITHIN = timedelta(days=21)
@@ -53,6 +54,29 @@ def with_plan_offer(facts: Facts, snapshot: Snapshot) -> Facts:
     return facts.model_copy(update={"instalments": instalments})
 
 
+def instalment_reminder_on(snapshot: Snapshot) -> date | None:
+    plan = snapshot.plan
+    if plan is None or plan.reminded_for == plan.pay_by or plan.pay_by < snapshot.today:
+        return None
+    return plan.pay_by - timedelta(days=snapshot.policy.instalment_notice_days)
+
+
+def instalment_facts(snapshot: Snapshot) -> Facts | None:
+    plan, day = snapshot.plan, instalment_reminder_on(snapshot)
+    if plan is None or day is None or day > snapshot.today or not plan.amount:
+        return None
+    covered = [i for i in snapshot.debts if plan.covers(i)]
+    is_automatic = has_active_mandate(plan)
+    return Facts(
+        kind=MessageKind.REMINDER,
+        purpose=Purpose.AUTOMATIC_INSTALMENT if is_automatic else Purpose.INSTALMENT,
+        lines=_lines(covered, snapshot),
+        credits=_lines(snapshot.credits, snapshot),
+        instalments=(Instalment(due=plan.pay_by, amount=plan.amount),),
+        **_parties(snapshot, escalate=False),
+    )
+
+
 def thank_you_facts(snapshot: Snapshot) -> Facts | None:
     settled = [
         invoice
@@ -70,7 +94,7 @@ def answer_facts(snapshot: Snapshot, reply: Reply, purpose: Purpose) -> Facts | 
     parties = _parties(snapshot, escalate=False)
     to_the_writer = {"to": [reply.sender], "cc": [], "contact": _name_of(reply.sender, snapshot)}
     if purpose == Purpose.WELFARE_NOTE:  # for the writer alone, and with nothing of the debt
-        if all(hold.kind != HoldKind.WELFARE for hold in snapshot.holds):
+        if all(hold.kind != HoldKind.WELFARE for hold in snapshot.holds) or "@" not in reply.sender:
             return None
         parties |= to_the_writer
         kind, country = MessageKind.WELFARE_NOTE, snapshot.place.country
@@ -160,11 +184,15 @@ def _attachments(invoices: list[Invoice], snapshot: Snapshot) -> tuple[Attachmen
     return tuple(
         Attachment(
             document_id=snapshot.pdfs[invoice.pk].document_id,
-            name=re.sub(r"[^\w.-]+", "-", invoice.number or "invoice") + ".pdf",
+            name=pdf_name(invoice),
         )
         for invoice, size in zip(with_pdf, sizes, strict=True)
         if size <= _MOST_ATTACHED_BYTES
     )
+
+
+def pdf_name(invoice: Invoice) -> str:
+    return re.sub(r"[^\w.-]+", "-", invoice.number or "invoice") + ".pdf"
 
 
 def _lines(invoices: list[Invoice], snapshot: Snapshot) -> tuple[Line, ...]:

@@ -50,6 +50,7 @@ def _holds_on(facts: Facts, snapshot: Snapshot) -> tuple[StandingHold, ...]:
         for hold in snapshot.holds
         if (not hold.invoice_id or (hold.invoice_id in invoice_ids and not hold.amount))
         and (not hold.address or hold.address in addresses)
+        and not (hold.kind == HoldKind.PLAN and facts.is_instalment_reminder)
     )
 
 

@@ -115,7 +115,10 @@ class Draft(MerchantOwned):
 
     @property
     def title(self) -> str:
-        return Stage(self.stage).message if self.stage else self.kind.replace("_", " ")
+        if self.stage:
+            return Stage(self.stage).message
+        is_instalment = self.kind == MessageKind.REMINDER
+        return "instalment reminder" if is_instalment else self.kind.replace("_", " ")
 
     @cached_property
     def facts(self) -> Facts:

@@ -131,10 +131,14 @@ def _count_as_made(claim: Claim, status: DeliveryStatus, note: str, now: datetim
         Invoice.objects.filter(pk__in=invoice_ids).update(thanks_due=False)
     elif draft.stage:
         _record_stage(claim, invoice_ids)
-        if not delivery.dry_run and draft.stage != Stage.PRE_NOTICE:
-            Chased.objects.bulk_create(
-                Chased(merchant_id=draft.merchant_id, invoice_id=pk, at=now) for pk in invoice_ids
-            )
+    elif draft.facts.is_instalment_reminder:
+        plans = Promise.objects.filter(case_id=draft.case_id, status=PromiseStatus.OPEN)
+        plans.update(reminded_for=draft.facts.instalments[0].due)
+    is_a_chase = draft.kind == MessageKind.REMINDER and draft.stage != Stage.PRE_NOTICE
+    if is_a_chase and not delivery.dry_run:
+        Chased.objects.bulk_create(
+            Chased(merchant_id=draft.merchant_id, invoice_id=pk, at=now) for pk in invoice_ids
+        )
 
 
 def _record_answer(claim: Claim, reply_id: int, invoice_ids: list[int], now: datetime) -> None:

@@ -20,7 +20,13 @@ from ledger.recording import Row
 from outreach.cadence import Send, Wait, next_step
 from outreach.dossier import Dossier, routing_of
 from outreach.drafts import new_draft, why_stale
-from outreach.facts import answer_facts, reminder_facts, thank_you_facts
+from outreach.facts import (
+    answer_facts,
+    instalment_facts,
+    instalment_reminder_on,
+    reminder_facts,
+    thank_you_facts,
+)
 from outreach.guarding import judge_caps, situation_of
 from outreach.labels import silent_after
 from outreach.models import Draft, DraftStatus, Reply
@@ -80,6 +86,9 @@ def plan_case(plan: Plan, *, team: Team) -> None:
             _answer(plan, reply, open_drafts, team)
     if MessageKind.THANK_YOU not in open_drafts and (facts := thank_you_facts(snapshot)):
         _courtesy(plan, facts, "An invoice that was chased is now settled.", open_drafts, team)
+    if MessageKind.REMINDER not in open_drafts and (facts := instalment_facts(snapshot)):
+        why = f"An instalment is due on {spell(facts.instalments[0].due)}."
+        _courtesy(plan, facts, why, open_drafts, team)
 
     if waiting := open_drafts.get(MessageKind.REMINDER) or open_drafts.get(MessageKind.ANSWER):
         _wait_for_draft(plan, waiting)
@@ -155,7 +164,7 @@ def _courtesy(
     team: Team,
     reply: Reply | None = None,
 ) -> Verdict:
-    """A message that leaves nothing to decide: thanks, an answer or a welfare note."""
+    """A message that leaves nothing to decide: thanks, an answer, or word of an instalment."""
     verdict = _may_write(plan, facts)
     if verdict.allowed:
         attempt = write(brief_for(plan.dossier, facts, why), plan.snapshot, team, calls=plan.calls)
@@ -225,9 +234,9 @@ def _keep(
         reply=reply,
     )
     draft.goes_by_itself = (
-        (facts.stage or facts.kind) in plan.snapshot.policy.auto_send
+        facts.name_in_policy in plan.snapshot.policy.auto_send
         and bool(review and review.outcome == "pass" and facts.to)
-        and not (attempt.note or facts.instalments)
+        and not (attempt.note or (facts.stage and facts.instalments))
         and proposal.confidence >= _SURE_ENOUGH_TO_GO_ALONE
     )
     open_drafts[draft.kind] = draft
@@ -270,6 +279,8 @@ def _days_that_change_things(snapshot: Snapshot) -> list[datetime]:
         if invoice.was_chased and invoice.due and invoice.stage_sent_on
     ]
     moments = [hold.until for hold in snapshot.holds] + [snapshot.case.snoozed_until]
+    if reminder_on := instalment_reminder_on(snapshot):
+        moments.append(start_of(reminder_on, snapshot.place.zone))
     if day := min((day for day in days if day and day >= snapshot.today), default=None):
         moments.append(start_of(day + timedelta(days=1), snapshot.place.zone))
     return [moment for moment in moments if moment and moment > snapshot.now]

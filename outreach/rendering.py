@@ -68,7 +68,7 @@ def _rows(lines: tuple[Line, ...], facts: Facts, book: Phrasebook) -> list[Table
 
 def _insert(facts: Facts, book: Phrasebook) -> Insert:
     if facts.kind == MessageKind.WELFARE_NOTE:
-        return Insert(note=_where_to_find_help(facts.country, book))
+        return Insert(note=where_to_find_help(facts.country, book))
     opt_out = book.say("footer.opt_out")
     if facts.purpose == Purpose.OWN_WORDS:
         return Insert(small_print=opt_out)
@@ -78,6 +78,13 @@ def _insert(facts: Facts, book: Phrasebook) -> Insert:
             rows=_rows(tuple(line for line in facts.lines if line.number), facts, book),
             link_label=book.say("table.statement"),
             button=book.say("table.statement_button"),
+            small_print=small_print,
+        )
+    if facts.is_instalment_reminder:  # the whole debt beside it would read as a demand for it
+        return Insert(
+            asides=[(book.say("table.next_payment"), _instalments(facts, book)[1])],
+            link_label=book.say("table.link"),
+            button=book.say("table.button"),
             small_print=small_print,
         )
     totals = {None: "table.total_open", Stage.PRE_NOTICE: "table.total_due"}
@@ -109,7 +116,7 @@ def _instalments(facts: Facts, book: Phrasebook) -> tuple[str, list[TableRow]]:
     return book.say("table.plan" if facts.purpose else "table.plan_offer"), rows
 
 
-def _where_to_find_help(country: str, book: Phrasebook) -> str:
+def where_to_find_help(country: str, book: Phrasebook) -> str:
     """It names the line's country, since the writer may be somewhere else."""
     line = crisis_line(country)
     if line is None:

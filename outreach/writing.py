@@ -17,7 +17,7 @@ from cases.models import PromiseStatus
 from cases.promises import unkept_in_a_row
 from cases.snapshot import Snapshot
 from compliance.verdict import Verdict
-from compliance.vocabulary import HoldKind, Label, MessageKind
+from compliance.vocabulary import HoldKind, Label
 from ledger.recording import Row
 from outreach.calls import rows_for
 from outreach.dossier import Dossier
@@ -118,7 +118,7 @@ def _was_handed_back(snapshot: Snapshot) -> bool:
 
 def write(brief: Brief, snapshot: Snapshot, team: Team, *, calls: list[Row]) -> Attempt:
     """Adds to `calls` a ledger row for every call but the one that stands."""
-    has_a_choice = brief.facts.kind == MessageKind.REMINDER or brief.member_instruction
+    has_a_choice = brief.facts.stage or brief.member_instruction
     model = team.diplomat if has_a_choice else None
     for rewrites in range(REWRITES + 1):
         attempt = _attempt(brief, snapshot, team, model, calls)

@@ -11,7 +11,7 @@ from agents.asking import Model, Prompt, ask
 from agents.diplomat import templates
 from agents.diplomat.facts import Facts, Instalment, Value, Words
 from agents.diplomat.instructions import follow_instruction
-from compliance.vocabulary import Label, MessageKind, Stage
+from compliance.vocabulary import Label, Stage
 
 PROMPT = Prompt(
     "diplomat-1",
@@ -79,7 +79,7 @@ class Brief(Value):
 
     @property
     def possible_actions(self) -> list[Action]:
-        if self.must_send or self.facts.kind != MessageKind.REMINDER:
+        if self.must_send or not self.facts.stage:
             return [Action.SEND]
         ruled_out = {Action.OFFER_PLAN: not self.plan, Action.WAIT: not self.may_wait}
         return [action for action in Action if not ruled_out.get(action)]

@@ -28,12 +28,14 @@ class Line(Value):
 
 
 class Purpose(StrEnum):
-    """What a message that answers a reply is for."""
+    """What a message outside the cadence is for."""
 
     COPY = "copy"
     STATEMENT = "statement"
     PART_PAYMENT = "part_payment"
     PLAN = "plan"
+    INSTALMENT = "instalment"
+    AUTOMATIC_INSTALMENT = "automatic_instalment"
     WELFARE_NOTE = "welfare_note"
     OWN_WORDS = "own_words"  # a person's
 
@@ -86,6 +88,15 @@ class Facts(Value):
     @property
     def asking(self) -> Money:
         return self.money(sum(line.outstanding for line in (*self.lines, *self.credits)))
+
+    @property
+    def is_instalment_reminder(self) -> bool:
+        return self.purpose in (Purpose.INSTALMENT, Purpose.AUTOMATIC_INSTALMENT)
+
+    @property
+    def name_in_policy(self) -> str:
+        """As `auto_send` names it."""
+        return Purpose.INSTALMENT if self.is_instalment_reminder else self.stage or self.kind
 
     @property
     def language(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from babel import localedata
 from babel.dates import format_date
@@ -46,10 +47,11 @@ class Phrasebook:
         return format_date(day, "long", locale=parsed_locale(self.locale))
 
 
+def phrases_in(folder: Traversable, locale: str) -> dict[str, str]:
+    sections = tomllib.loads((folder / f"{locale.partition('_')[0]}.toml").read_text("utf-8"))
+    return {f"{name}.{key}": text for name, keys in sections.items() for key, text in keys.items()}
+
+
 @cache
 def phrasebook(locale: str) -> Phrasebook:
-    sections = tomllib.loads((_FOLDER / f"{locale.partition('_')[0]}.toml").read_text("utf-8"))
-    phrases = {
-        f"{name}.{key}": text for name, keys in sections.items() for key, text in keys.items()
-    }
-    return Phrasebook(locale, phrases)
+    return Phrasebook(locale, phrases_in(_FOLDER, locale))

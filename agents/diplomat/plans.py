@@ -2,6 +2,8 @@
 
 from datetime import date, timedelta
 
+from dateutil.relativedelta import relativedelta
+
 from agents.diplomat.facts import Instalment
 from compliance.policy import Policy
 
@@ -34,17 +36,19 @@ def plan_within_policy(
     if first_amount and not 0 < first_amount <= total - count + 1:
         return ()
     step = days_between or min(_USUAL_DAYS_BETWEEN, days_left // (count - 1))
-    if step < 1 or step * (count - 1) > days_left:
+    is_monthly = days_between == _USUAL_DAYS_BETWEEN  # so on the same day of each month
+    days = [
+        first_on + (relativedelta(months=n) if is_monthly else timedelta(days=step * n))
+        for n in range(count)
+    ]
+    if step < 1 or (days[-1] - first_on).days > days_left:
         return ()
     amounts = (
         [first_amount, *_split(total - first_amount, count - 1)]
         if first_amount
         else _split(total, count)
     )
-    return tuple(
-        Instalment(due=first_on + timedelta(days=step * n), amount=amount)
-        for n, amount in enumerate(amounts)
-    )
+    return tuple(Instalment(due=day, amount=n) for day, n in zip(days, amounts, strict=True))
 
 
 def _split(total: int, count: int) -> list[int]:

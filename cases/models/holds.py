@@ -5,7 +5,7 @@ from django.db import models
 
 from accounts.models import MerchantOwned, choices
 from cases.models.customers import Case, Customer
-from cases.models.invoices import Invoice
+from cases.models.invoices import Invoice, InvoiceKind
 from compliance.vocabulary import HoldKind
 
 
@@ -55,3 +55,7 @@ class Promise(MerchantOwned):
     status = models.CharField(
         max_length=10, choices=choices(PromiseStatus), default=PromiseStatus.OPEN.value
     )
+
+    def covers(self, invoice: Invoice) -> bool:
+        """A summary's money drifts between balances, so there it covers them all."""
+        return invoice.pk in self.invoice_ids or invoice.kind == InvoiceKind.BALANCE

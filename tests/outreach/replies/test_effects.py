@@ -69,17 +69,18 @@ def test_a_partial_offer_inside_policy_gets_a_drafted_answer(world):
 def test_a_plan_is_agreed_kept_instalment_by_instalment_and_resumes_the_chase_when_missed(world):
     world.reply("Could we pay in 3 monthly instalments, starting on March 16?")
     world.chase()
-    assert "March 16, 2026: $400.00\n  April 15, 2026: $400.00\n  May 15" in text_of(
+    assert "March 16, 2026: $400.00\n  April 16, 2026: $400.00\n  May 16" in text_of(
         world.mail()[1]
     )
 
     world.live_until(date(2026, 3, 16))
     world.pay("400.00", reference="INV-1001")
     world.live_until(date(2026, 4, 17))
-    assert (world.stages(), world.case()["holds"]) == (["friendly", "answer"], ["plan"])
+    assert world.case()["holds"] == ["plan"]
+    assert world.sent()[2:] == [(date(2026, 3, 16), "reminder"), (date(2026, 4, 13), "reminder")]
 
-    world.live_until(date(2026, 4, 20))
-    assert "by April 15, 2026" in text_of(world.mail()[2])
+    world.live_until(date(2026, 4, 21))
+    assert "by April 16, 2026" in text_of(world.mail()[4])
 
 
 @pytest.mark.parametrize(
@@ -312,7 +313,7 @@ def test_a_returned_instalment_is_due_again(world):
     reverse_receipt(receipt_id=receipt["id"], reason="Returned.", **world.by_operator)
     world.live_until(date(2026, 3, 20))
 
-    assert "by March 16, 2026" in text_of(world.mail()[2])
+    assert "by March 16, 2026" in text_of(world.mail()[-1])
 
 
 def test_a_plan_that_was_only_rehearsed_is_not_held_against_the_customer(
