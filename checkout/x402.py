@@ -26,7 +26,7 @@ from payments.usdc.networks import UNITS_PER_CENT
 from payments.usdc.transfers import drop
 
 _SIGNATURE = "PAYMENT-SIGNATURE"
-_SECONDS_TO_SETTLE = 300
+_SECONDS_A_SIGNATURE_LASTS = 300
 # x402's clients add nothing to their first request: it is their HTTP library's own, with `*/*`.
 _HTTP_LIBRARY = re.compile(
     r"python-(requests|httpx)|python/|node|undici|axios|bun/|deno/|go-http-client|curl/|.*x402",
@@ -79,7 +79,7 @@ def _terms(paying: Payable, address: Address) -> dict[str, Any]:
         "asset": network.token,
         "amount": str(paying.amount.minor * UNITS_PER_CENT),
         "payTo": address.address,
-        "maxTimeoutSeconds": _SECONDS_TO_SETTLE,
+        "maxTimeoutSeconds": _SECONDS_A_SIGNATURE_LASTS,
         "extra": {"name": network.signing_name, "version": "2"},
     }
 

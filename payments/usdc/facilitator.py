@@ -20,7 +20,8 @@ from payments.usdc.values import Authorization
 
 logger = logging.getLogger(__name__)
 
-TIMEOUT = 30
+SECONDS_TO_VERIFY = 15
+SECONDS_TO_SETTLE = 30
 _HASH = re.compile(r"0x[0-9a-fA-F]{64}")
 _NUMBER = re.compile(r"[0-9]{1,78}")
 _FIELDS = {"from": ADDRESS, "to": ADDRESS, "value": _NUMBER, "nonce": _HASH, "validBefore": _NUMBER}
@@ -67,7 +68,7 @@ class SignedPayment:
 
     def verify(self, terms: dict[str, Any]) -> None:
         try:
-            with _client() as client:
+            with _client(SECONDS_TO_VERIFY) as client:
                 answer = client.verify(self.payload, PaymentRequirements.model_validate(terms))
         except (httpx.HTTPError, ValueError) as error:
             logger.warning("The x402 facilitator did not verify: %s", type(error).__name__)
@@ -77,7 +78,7 @@ class SignedPayment:
 
     def settle(self, terms: dict[str, Any]) -> Settlement:
         try:
-            with _client() as client:
+            with _client(SECONDS_TO_SETTLE) as client:
                 answer = client.settle(self.payload, PaymentRequirements.model_validate(terms))
         except (httpx.HTTPError, ValueError) as error:
             logger.warning("The x402 facilitator's answer is unknown: %s", type(error).__name__)
@@ -114,8 +115,8 @@ def read_payment(header: str) -> SignedPayment:
     return SignedPayment(private, authorization)
 
 
-def _client() -> HTTPFacilitatorClientSync:
-    config = FacilitatorConfig(url=settings.X402_FACILITATOR_URL, timeout=TIMEOUT)
+def _client(timeout: float) -> HTTPFacilitatorClientSync:
+    config = FacilitatorConfig(url=settings.X402_FACILITATOR_URL, timeout=timeout)
     return HTTPFacilitatorClientSync(config)
 
 

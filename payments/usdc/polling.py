@@ -92,6 +92,9 @@ def _scan(wallet: Wallet, clock: Callable[[], datetime]) -> str:
     except ChainFault as fault:
         logger.info("Wallet %s: %s", wallet.pk, fault)
         return str(fault)
+    except Exception:  # the tick must go on, and hold back only those who may have paid
+        logger.exception("The scan of wallet %s failed", wallet.pk)
+        return "The scan failed. The server's log says why."
     return ""
 
 

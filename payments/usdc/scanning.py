@@ -58,8 +58,6 @@ class Scan:
             self._save(recent_block=last)
 
         self._resolve_missing(final)
-        if not self._has_narrowed:
-            self._save(span=min(wallet.span * 2, _WIDEST_SPAN))
 
     def _is_stuck(self, head: Block) -> bool:
         """A node that has stopped syncing goes on answering. A local test chain may just idle."""
@@ -102,12 +100,15 @@ class Scan:
             for arrival in arrivals:
                 self._take_in(arrival, is_final=is_final)
             yield last
+            if not self._has_narrowed:
+                self._save(span=min(self._wallet.span * 2, _WIDEST_SPAN))
             first = last + 1
             if first <= end and monotonic() > self._deadline:
                 raise ChainFault(f"{end - last:,} blocks are still to be read.")
 
     def _take_in(self, arrival: Arrival, *, is_final: bool) -> None:
-        if address := self._addresses.get(arrival.recipient):
+        address = self._addresses.get(arrival.recipient)
+        if address and arrival.value >= self._wallet.network.logged_per_cent:
             mined_at = self._chain.block(arrival.block).made_at
             take_in(
                 arrival, address=address, mined_at=mined_at, is_final=is_final, now=self._clock()
