@@ -71,6 +71,7 @@ def test_a_customer_can_still_pay(world, lapsed):
     page = Staff().request("get", f"/p/{world.stored_case().pay_token}")
     assert page.status == 200
     assert "$500.00" in page
+    assert "12345678" in page
     assert "lapsed" not in page
 
     assert world.pay("500.00", reference="1001")["settlement"] == "FULL"

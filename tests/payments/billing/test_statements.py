@@ -1,9 +1,12 @@
 import csv
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import date, time
 from decimal import Decimal
 from random import Random
 
 import pytest
+from django.db import connection
 
 from payments.billing.models import Statement
 from payments.models import ReturnCause
@@ -54,6 +57,22 @@ def test_a_share_whose_answer_was_lost_is_not_sent_twice(world, paying, stripe, 
     paying.sweep()
 
     assert (stripe.shares, paying.statement(4)["sent"]) == ([4000], True)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_workers_at_once_close_and_bill_a_month_once(world, paying, stripe):
+    paying.recover("1001", "800.00")
+    world.move_to(MAY)
+
+    def work(_):
+        with closing(connection):
+            paying.sweep()
+
+    with ThreadPoolExecutor(2) as workers:
+        list(workers.map(work, range(2)))
+
+    assert (stripe.shares, paying.fees(4)) == ([4000], [("recovered", "40.00")])
+    assert len(world.ledger("billing.share_sent")) == 1
 
 
 def test_months_that_were_missed_are_each_billed(world, paying, stripe):
