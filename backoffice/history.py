@@ -4,17 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Q
 from django.utils import timezone
 
 from backoffice.hold_lines import HoldLine
 from backoffice.links import page_of
+from backoffice.receipt_list import standing_of
 from cases.models import Hold
 from compliance.vocabulary import HoldKind
 from outreach.mail.reading import EmailType
 from outreach.models import Delivery, DeliveryStatus, Reply
-from payments.models import Receipt, ReceiptStatus
+from payments.models import Allocation, Receipt, ReceiptStatus
 
 _MOST_EVENTS = 12
+_FATES: dict[str, str] = {
+    ReceiptStatus.PENDING: "on its way",
+    ReceiptStatus.FAILED: "did not arrive",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +57,13 @@ def _replies(customer_id: int) -> Iterator[Event]:
 
 
 def _receipts(customer_id: int) -> Iterator[Event]:
-    for receipt in Receipt.objects.filter(customer_id=customer_id).order_by("-pk")[:_MOST_EVENTS]:
-        is_reversed = receipt.status == ReceiptStatus.REVERSED
-        state = "Reversed" if is_reversed else receipt.get_settlement_display()
+    shares = Allocation.objects.filter(invoice__case__customer_id=customer_id)
+    theirs = Q(customer_id=customer_id) | Q(pk__in=shares.values("receipt_id"))  # if it was split
+    for receipt in Receipt.objects.filter(theirs).order_by("-pk")[:_MOST_EVENTS]:
+        state, _ = standing_of(receipt)
         detail = f"{state}, dated {receipt.received_on.day} {receipt.received_on:%b %Y}."
-        yield Event(receipt.recorded_at, f"{receipt.money} received", detail, page_of(receipt))
+        title = f"{receipt.money} {_FATES.get(receipt.status, 'received')}"
+        yield Event(receipt.recorded_at, title, detail, page_of(receipt))
 
 
 def _holds(customer_id: int) -> Iterator[Event]:

@@ -10,17 +10,26 @@ from accounts.models import Merchant
 from backoffice.actions import Data, Done, action
 from backoffice.forms import ActionForm, OptionalReasonForm, ReasonForm, amount_field, date_field
 from backoffice.links import page_of
+from backoffice.receipt_list import METHODS
 from backoffice.visit import By, current_visit
 from cases.models import Case
 from compliance.money import Money, currency_code
+from compliance.vocabulary import Method
 from payments import receipts
+from payments.credits import keep_as_credit
 from payments.models import Disposal, Receipt
+
+_BY_HAND = (Method.BANK, Method.SWIFT, Method.CHEQUE)
 
 
 class ReceiptForm(ActionForm[Any]):
     amount = amount_field()
     currency = forms.CharField(max_length=3)
     received_on = date_field()
+    method = forms.ChoiceField(
+        required=False,
+        choices=[("", "Not given"), *((method.value, METHODS[method]) for method in _BY_HAND)],
+    )
     payer = forms.CharField(required=False, max_length=200, help_text="The name on the payment.")
     reference = forms.CharField(
         required=False, max_length=1000, help_text="What the payer wrote, such as invoice numbers."
@@ -46,6 +55,7 @@ def _record(data: Data, by: By, *, customer_id: int | None = None) -> Done:
         reference=data["reference"],
         customer_id=customer_id,
         external_id=f"admin:{data['external_id']}",
+        method=Method(data["method"]) if data["method"] else None,
         **by,
     )
     if receipt.money != amount:  # the back button brings back a form that was already used
@@ -89,7 +99,7 @@ def unmatch(receipt: Receipt, data: Data, by: By) -> Done:
 
 def _dispose(receipt: Receipt, disposal: Disposal, data: Data, by: By) -> Done:
     receipts.dispose_of_rest(receipt_id=receipt.pk, disposal=disposal, reason=data["reason"], **by)
-    return Done(f"{Money(receipt.unallocated, receipt.currency)} is marked as {disposal}.")
+    return Done(f"{Money(receipt.spare, receipt.currency)} is marked as {disposal}.")
 
 
 @action(
@@ -100,6 +110,18 @@ def _dispose(receipt: Receipt, disposal: Disposal, data: Data, by: By) -> Done:
 )
 def mark_refunded(receipt: Receipt, data: Data, by: By) -> Done:
     return _dispose(receipt, Disposal.REFUNDED, data, by)
+
+
+@action(
+    Receipt,
+    "Keep as credit",
+    form=ActionForm,
+    explanation="With the customer's agreement. It pays what they have open now, oldest first, "
+    "and then their next invoices.",
+)
+def keep(receipt: Receipt, data: Data, by: By) -> Done:
+    keep_as_credit(receipt_id=receipt.pk, **by)
+    return Done(f"{Money(receipt.spare, receipt.currency)} is kept as credit.")
 
 
 @action(

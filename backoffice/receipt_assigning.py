@@ -28,11 +28,11 @@ class AssignForm(ActionForm[Receipt]):
         case = Case.objects.filter(pk=int(wanted)).first() if wanted.isdecimal() else None
         if case is None:
             raise Http404
-        self.case, self.rest = case, Money(receipt.unallocated, receipt.currency)
+        self.case, self.rest = case, Money(receipt.spare, receipt.currency)
         self.search = self.query.get("q", "").replace("\0", "").strip()
         self.invoices = self._posted() if self.is_bound else self._offered()
-        self.initial = {"unallocated": receipt.unallocated}
-        left = receipt.unallocated
+        self.initial = {"unallocated": receipt.spare}
+        left = receipt.spare
         for invoice in self.invoices:
             name, share = f"{_PREFIX}{invoice.pk}", max(min(left, invoice.outstanding), 0)
             self.fields[name] = amount_field(required=False)
@@ -42,7 +42,7 @@ class AssignForm(ActionForm[Receipt]):
 
     def _offered(self) -> list[Invoice]:
         """Those searched for, then one that the money pays exactly, then the oldest."""
-        likely = [Q(number__icontains=self.search), Q(outstanding=self.target.unallocated)]
+        likely = [Q(number__icontains=self.search), Q(outstanding=self.target.spare)]
         order = [ExpressionWrapper(test, BooleanField()).desc() for test in likely]
         debts = Invoice.objects.filter(case=self.case, outstanding__gt=0)
         return list(debts.order_by(*order, F("due").asc(nulls_last=True), "pk")[:_MOST_INVOICES])
@@ -67,7 +67,7 @@ class AssignForm(ActionForm[Receipt]):
 
 @action(Receipt, "Assign the money", form=AssignForm)
 def assign(receipt: Receipt, data: Data, by: By) -> Done:
-    if data["unallocated"] != receipt.unallocated:
+    if data["unallocated"] != receipt.spare:
         raise BadReceipt("This receipt has changed since you opened the form. Open it again.")
     amounts = {
         int(name.removeprefix(_PREFIX)): Money.exact(value, receipt.currency).minor

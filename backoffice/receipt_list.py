@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Q
+from django.db.models import F, Q
 from django.http import HttpRequest
 from django.utils import dateformat
 
@@ -13,30 +13,54 @@ from backoffice.links import page_of
 from backoffice.lists import ListAdmin, Tab, field_filter
 from backoffice.visit import current_visit
 from compliance.money import Money
-from payments.models import Receipt, ReceiptStatus, Settlement
+from compliance.vocabulary import Method
+from payments.models import Disposal, Receipt, ReceiptStatus, Settlement
+
+METHODS: dict[str, str] = {
+    Method.CARD: "Card",
+    Method.ACH: "ACH debit",
+    Method.BANK: "Bank transfer",
+    Method.SWIFT: "SWIFT",
+    Method.CHEQUE: "Cheque",
+    Method.USDC: "USDC",
+}
+_NOT_HERE: dict[str, tuple[str, str]] = {
+    ReceiptStatus.PENDING: ("Pending", "info"),
+    ReceiptStatus.FAILED: ("Failed", "bad"),
+    ReceiptStatus.REVERSED: ("Reversed", "bad"),
+    ReceiptStatus.ITEMISED: ("Deposit of cheques", ""),
+}
 
 
-def is_unclaimed(receipt: Receipt) -> bool:
-    is_cleared = receipt.status == ReceiptStatus.CLEARED
-    return is_cleared and not receipt.disposal and receipt.unallocated > 0
+def standing_of(receipt: Receipt) -> tuple[str, str]:
+    """Its state in words, and their tone."""
+    if receipt.status in _NOT_HERE:
+        return _NOT_HERE[receipt.status]
+    settlement = receipt.get_settlement_display()
+    if receipt.disposal == Disposal.CREDIT and receipt.spare:
+        return "Kept as credit", "info"
+    if receipt.disposal in (Disposal.REFUNDED, Disposal.DISMISSED):
+        return f"{settlement}, {receipt.disposal}", ""
+    if receipt.returned:
+        return "Partly returned", "warn"
+    return settlement, "warn" if receipt.spare else "good"
 
 
 def state_of(receipt: Receipt) -> str:
-    if receipt.status == ReceiptStatus.REVERSED:
-        return cells.tag("Reversed", "bad")
-    if receipt.disposal:
-        return cells.tag(f"{receipt.get_settlement_display()}, {receipt.disposal}")
-    return cells.tag(receipt.get_settlement_display(), "warn" if receipt.unallocated else "good")
+    return cells.tag(*standing_of(receipt))
 
 
 class ReceiptAdmin(ListAdmin):
     title = "Receipts"
     change_list_template = "backoffice/receipt_list.html"
-    list_display = ("sender", "received", "money", "state", "unclaimed", "buttons")
-    list_filter = (field_filter("settlement", "settlement", dict(choices(Settlement))),)
+    list_display = ("sender", "received", "paid_by", "money", "state", "unclaimed", "buttons")
+    list_filter = (
+        field_filter("settlement", "settlement", dict(choices(Settlement))),
+        field_filter("method", "method", METHODS),
+    )
     list_select_related = ("customer",)
     ordering = ("-received_on", "-pk")
-    search_fields = ("payer", "reference", "customer__name")
+    search_fields = ("payer", "reference", "cheque_number", "customer__name")
     search_help_text = "Payer, reference or customer"
 
     def tabs(self) -> list[Tab]:
@@ -44,7 +68,7 @@ class ReceiptAdmin(ListAdmin):
             Tab(
                 "all",
                 "All",
-                Q(),
+                ~Q(status=ReceiptStatus.ITEMISED),  # its cheques are listed instead
                 "No receipts yet",
                 "Record money as it arrives, and Dunwell stops chasing what it pays.",
             ),
@@ -55,11 +79,25 @@ class ReceiptAdmin(ListAdmin):
                 "All the money is accounted for",
                 "A receipt that matches no invoice, or pays too much, waits here for a person.",
             ),
+            Tab(
+                "pending",
+                "Pending",
+                Q(status=ReceiptStatus.PENDING),
+                "No money is on its way",
+                "A bank debit waits here until it clears, and its payer is not chased meanwhile.",
+            ),
+            Tab(
+                "credit",
+                "Credit",
+                Q(disposal=Disposal.CREDIT, unallocated__gt=F("returned")),
+                "No credit is kept",
+                "An overpayment that you keep waits here for the customer's next invoices.",
+            ),
         ]
 
     def page_context(self, request: HttpRequest) -> dict[str, Any]:
         visit = current_visit()
-        return {"recordable": [m for pk, m in visit.merchants.items() if visit.may(pk)]}
+        return {"merchants": [(m, visit.may(pk)) for pk, m in visit.merchants.items()]}
 
     @admin.display(description="From")
     def sender(self, receipt: Receipt) -> str:
@@ -69,6 +107,10 @@ class ReceiptAdmin(ListAdmin):
     @admin.display(description="Received", ordering="received_on")
     def received(self, receipt: Receipt) -> str:
         return dateformat.format(receipt.received_on, "j M Y")
+
+    @admin.display(description="Method", ordering="method")
+    def paid_by(self, receipt: Receipt) -> str:
+        return f"{METHODS.get(receipt.method, '')} {receipt.cheque_number}".strip()
 
     @admin.display(description="Amount", ordering="amount")
     def money(self, receipt: Receipt) -> str:
@@ -80,10 +122,10 @@ class ReceiptAdmin(ListAdmin):
 
     @admin.display(description="Unclaimed")
     def unclaimed(self, receipt: Receipt) -> str:
-        rest = Money(receipt.unallocated, receipt.currency)
-        return cells.amount(rest) if is_unclaimed(receipt) else ""
+        rest = Money(receipt.spare, receipt.currency)
+        return cells.amount(rest) if receipt.is_unclaimed else ""
 
     @admin.display(description="")
     def buttons(self, receipt: Receipt) -> str:
-        is_mine = is_unclaimed(receipt) and current_visit().may(receipt.merchant_id)
+        is_mine = receipt.is_unclaimed and current_visit().may(receipt.merchant_id)
         return cells.form_link(page_of(receipt), "Assign") if is_mine else ""

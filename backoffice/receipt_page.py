@@ -5,28 +5,43 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from backoffice.pages import about, merchant_context, show
-from backoffice.receipt_list import is_unclaimed, state_of
+from backoffice.receipt_list import METHODS, state_of
 from backoffice.visit import current_visit
 from cases.models import Case, Invoice
 from compliance.money import Money
-from payments.models import Receipt
+from payments.cheque_deposits import batches_near, is_untouched
+from payments.models import Disposal, Receipt, ReturnCause
 from payments.open_items import load_book
+from payments.stripe.refunds import can_refund
 
 _MOST_CASES = 20
+_CAUSES: dict[str, str] = {
+    ReturnCause.REFUND: "Refunded",
+    ReturnCause.CHARGEBACK: "Charged back",
+    ReturnCause.BOUNCED: "Returned by the bank",
+    ReturnCause.REVERSAL: "Reversed",
+}
 
 
 @about(Receipt)
 def receipt_page(request: HttpRequest, receipt: Receipt) -> HttpResponse:
-    allocations = receipt.allocations.select_related("invoice").order_by("pk")
+    allocations = receipt.allocations.exclude(amount=0).select_related("invoice__case__customer")
+    returns = receipt.returns.exclude(amount=0).order_by("pk")
+    is_kept = receipt.disposal == Disposal.CREDIT and receipt.spare > 0
     context = merchant_context() | {
         "title": str(receipt),
         "receipt": receipt,
         "state": state_of(receipt),
-        "is_unclaimed": is_unclaimed(receipt),
-        "unallocated": Money(receipt.unallocated, receipt.currency),
-        "allocations": [(a, Money(a.amount, receipt.currency)) for a in allocations],
+        "method": METHODS.get(receipt.method),
+        "is_kept": is_kept,
+        "spare": Money(receipt.spare, receipt.currency),
+        "allocations": [(a, Money(a.amount, receipt.currency)) for a in allocations.order_by("pk")],
+        "returns": [(r, _CAUSES[r.cause], Money(r.amount, receipt.currency)) for r in returns],
+        "batches": [(batch, batch.receipts.earliest("pk")) for batch in receipt.batches.all()],
+        "may_be_a_deposit": is_untouched(receipt) and batches_near(receipt).exists(),
+        "can_refund": can_refund(receipt),
     }
-    if context["is_unclaimed"] and context["may_act"]:
+    if (receipt.is_unclaimed or is_kept) and context["may_act"]:
         search = request.GET.get("q", "").replace("\0", "").strip()[:200]
         cases = [(c, "") for c in _found(receipt, search)] if search else _suggested(receipt)
         context |= {

@@ -45,7 +45,7 @@ from outreach.models_in_use import model_for
 from outreach.replies.receiving import import_email
 from payments.credits import spend_kept_credit
 from payments.matching.values import Payment
-from payments.models import Receipt
+from payments.models import Receipt, ReceiptStatus
 from payments.statements import record_statement
 from payments.unclaimed import hold_possible_payers
 
@@ -109,6 +109,17 @@ def import_file(*, path: Path, options: ImportOptions, actor: Actor, now: dateti
         if any(call.is_model for call in preflight.calls):
             record(*call_rows(preflight, upload), now=now)
         raise
+
+
+def import_statement(
+    *, name: str, content: bytes, options: ImportOptions, actor: Actor, now: datetime
+) -> Imported:
+    """Refuses any other kind of file, so that a slip of the hand cannot replace the books."""
+    require_role(actor, Role.APPROVER)
+    reading = read_content(content, read_options(options), name=name)
+    if not isinstance(reading, Statement):
+        raise ImportRefused(f"{name} is not a bank statement: it was read as {kind_of(reading)}.")
+    return _import_table(reading, Upload.of(name, content), options, actor, now)
 
 
 def _read_and_store(
@@ -209,8 +220,10 @@ def _import_statement(name: str, statement: Statement, now: datetime) -> Importe
     counts = {
         "new_receipts": new,
         "already_recorded": len(receipts) - new,
-        "unclaimed": sum(bool(r.unallocated and not r.disposal) for r in receipts),
+        "unclaimed": sum(receipt.is_unclaimed for receipt in receipts),
     }
+    if deposits := sum(receipt.status == ReceiptStatus.ITEMISED for receipt in receipts):
+        counts["cheque_deposits"] = deposits
     return Imported("statement", statement, counts, statement.notes, receipts=receipts)
 
 

@@ -8,7 +8,13 @@ from django.db.models import QuerySet
 from accounts.policies import current_policies
 from cases.bulk import batches, insert_rows, save_fields
 from cases.changes import mark_changed
-from cases.entries import PAYMENT_HOLDS, lift_payment_holds, move_outstanding, reverse_entry
+from cases.entries import (
+    PAYMENT_HOLDS,
+    lift_payment_holds,
+    move_outstanding,
+    post_own_entry,
+    reverse_entry,
+)
 from cases.models import Entry, EntryKind, Hold, Invoice, OwnEntry
 from cases.part_payments import CADENCE, restart_after_part_payment
 from cases.promises import note_money_arrived, note_money_went_back
@@ -94,15 +100,21 @@ def unallocate(receipt: Receipt, *, money_went_back: bool, today: date, now: dat
 
 
 def undo_allocation(
-    allocation: Allocation, *, money_went_back: bool, today: date, now: datetime
+    allocation: Allocation, *, money_went_back: bool, staying: int = 0, today: date, now: datetime
 ) -> None:
-    """A claimed fall is reversed only if the money went back: otherwise the books still hold."""
+    """A claimed fall is reversed only if the money went back: otherwise the books still hold.
+
+    `staying` is the part that the caller will allocate again.
+    """
     is_claim = allocation.kind == AllocationKind.CLAIM
     if is_claim and not allocation.amount:
         return
-    if money_went_back or not is_claim:
+    is_shown = is_claim and money_went_back and _claim_rise(allocation, allocation.amount - staying)
+    if not is_shown and (money_went_back or not is_claim):
         reverse_entry(allocation.entry, dated=today)
     invoice = Invoice.objects.select_related("case").get(pk=allocation.invoice_id)
+    if is_shown and staying:
+        post_own_entry(invoice, kind=EntryKind.REVERSAL, amount=staying, dated=today)
     if allocation.kind == AllocationKind.PAYMENT and invoice.restart_on:
         invoice.restart_on, invoice.restarts = None, max(invoice.restarts - 1, 0)
         invoice.save(update_fields=["restart_on", "restarts"])
@@ -114,6 +126,43 @@ def undo_allocation(
         row.update(amount=0)  # kept, so that no other receipt claims a fall that was no payment
     else:
         row.delete()
+
+
+def _claim_rise(claim: Allocation, amount: int) -> bool:
+    """Books that showed the payment first may have shown its return first too."""
+    rise = Entry.objects.filter(
+        invoice_id=claim.invoice_id,
+        kind=EntryKind.CORRECTION,
+        amount=amount,
+        pk__gt=claim.entry_id,
+        allocation=None,
+    ).first()
+    if rise:
+        Allocation.objects.create(
+            merchant_id=claim.merchant_id,
+            receipt_id=claim.receipt_id,
+            invoice_id=claim.invoice_id,
+            entry=rise,
+            kind=AllocationKind.CLAIM,
+            amount=0,
+        )
+    return rise is not None
+
+
+def allocate_again(
+    receipt: Receipt, shares: Sequence[Share], *, reversed_on: date, today: date, now: datetime
+) -> None:
+    """What the books still show as paid, having not seen the reversal, waits for nothing."""
+    allocate({receipt: shares}, today=today, now=now)
+    for share in shares:
+        own = OwnEntry.objects.filter(invoice_id=share.invoice_id)
+        paid = own.latest("pk")
+        waiting = own.filter(entry__kind=EntryKind.REVERSAL, entry__dated=reversed_on)
+        for reversal in waiting.filter(unposted__gt=0).order_by("-pk"):
+            both = min(reversal.unposted, -paid.unposted)
+            reversal.unposted -= both
+            paid.unposted += both
+            save_fields([reversal, paid], ["unposted"])
 
 
 def oldest_first(amount: int, invoices: QuerySet[Invoice]) -> list[Share]:

@@ -6,18 +6,17 @@ from datetime import date, datetime
 from accounts.merchants import current_merchant
 from cases.holds import lift_holds, place_hold
 from cases.models import WorkKind
-from cases.worklist import ask_a_person
+from cases.worklist import ask_a_person, close_items_about
 from compliance.money import Money
 from compliance.vocabulary import HoldKind, Method
 from ledger.lock import merchant_lock
 from ledger.recording import record
 from ledger.tenancy import current_merchant_id
-from payments.allocation import allocate
-from payments.matching.matcher import match_payment
-from payments.models import Receipt, ReceiptStatus, Remittance
+from payments.models import Receipt, ReceiptStatus
 from payments.open_items import load_book
-from payments.recording import receipt_row
-from payments.unclaimed import MATCHER, clear_unclaimed, flag_unclaimed
+from payments.receipt_notices import announce
+from payments.recording import match_receipt, receipt_row
+from payments.unclaimed import MATCHER
 
 
 @merchant_lock()
@@ -56,7 +55,8 @@ def record_collected(
     if is_pending and (is_new or receipt.status == ReceiptStatus.FAILED):
         _await(receipt, now)
     elif not is_pending and receipt.status in (ReceiptStatus.PENDING, ReceiptStatus.FAILED):
-        _clear(receipt, now)
+        clear_pending(receipt, now=now)
+        announce([receipt], now=now)
     return receipt
 
 
@@ -82,6 +82,7 @@ def _await(receipt: Receipt, now: datetime) -> None:
     receipt.status, receipt.reasoning = ReceiptStatus.PENDING, "It has not cleared yet."
     receipt.save(update_fields=["status", "reasoning"])
     record(receipt_row("receipt.pending", receipt, MATCHER), now=now)
+    close_items_about([receipt.subject], now=now)  # of an earlier try that failed
     if receipt.customer_id:
         place_hold(
             kind=HoldKind.PAYMENT_PENDING,
@@ -93,17 +94,8 @@ def _await(receipt: Receipt, now: datetime) -> None:
         )
 
 
-def _clear(receipt: Receipt, now: datetime) -> None:
+def clear_pending(receipt: Receipt, *, now: datetime) -> None:
+    """Under the merchant's lock."""
     today = now.astimezone(current_merchant().zone).date()
-    clear_unclaimed(receipt, now=now)
     book = load_book(today=today, customer_id=receipt.customer_id)
-    match = match_payment(receipt.payment, book)
-    shares = book.take(match, receipt.payment)
-    receipt.status, receipt.reasoning = ReceiptStatus.CLEARED, match.reasoning
-    receipt.customer_id = receipt.customer_id or match.customer_id
-    receipt.save(update_fields=["status", "reasoning", "customer"])
-    if match.is_matched:
-        allocate({receipt: shares}, today=today, now=now)
-    Remittance.objects.filter(pk__in=book.spent_advices).delete()
-    record(receipt_row("receipt.matched", receipt, MATCHER, shares, match.confidence), now=now)
-    flag_unclaimed(receipt, book=book, now=now)
+    match_receipt(receipt, book, today=today, now=now)

@@ -5,7 +5,8 @@ from datetime import date, datetime
 from django.db.models import F
 
 from accounts.merchants import current_merchant
-from cases.models import Hold, Invoice
+from cases.models import Entry, EntryKind, Hold, Invoice
+from cases.sums import subsets_adding_to
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import record
@@ -44,11 +45,23 @@ def _shown_by_the_books(receipt: Receipt, today: date) -> list[Share]:
     """Once they carry it, as a credit or taken off an invoice, it must not count again."""
     assert receipt.customer_id
     book = load_book(today=today, customer_id=receipt.customer_id)
-    return [
+    falls = [
         Share(fall.item.id, fall.amount, "claim", fall.entry_id)
         for fall in book.falls_of(receipt.customer_id, receipt.currency)
-        if fall.amount == receipt.spare and fall.dated >= receipt.received_on
-    ][:1]
+        if fall.dated >= receipt.received_on
+    ]
+    if fits := subsets_adding_to(receipt.spare, [fall.amount for fall in falls]):
+        return [falls[index] for index in fits[0]]
+    # The books may give it a number, as they do a credit note.
+    credits = Entry.objects.filter(
+        invoice__case__customer_id=receipt.customer_id,
+        invoice__case__currency=receipt.currency,
+        kind=EntryKind.CREDIT,
+        amount=-receipt.spare,
+        dated__gte=receipt.received_on,
+        allocation=None,
+    )
+    return [Share(credit.invoice_id, receipt.spare, "claim", credit.pk) for credit in credits[:1]]
 
 
 def _next_invoices(receipt: Receipt, now: datetime) -> list[Share]:

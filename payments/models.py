@@ -4,6 +4,7 @@ from django.db import models
 
 from accounts.models import MerchantOwned, choices
 from cases.models import Customer, Entry, Invoice
+from compliance.calendar import spell
 from compliance.money import Money
 from compliance.vocabulary import Method
 from payments.matching.values import Payment
@@ -21,6 +22,7 @@ class ReceiptStatus(StrEnum):
     FAILED = "failed"  # while it was pending
     CLEARED = "cleared"
     REVERSED = "reversed"
+    ITEMISED = "itemised"  # a bank's deposit of cheques that are receipts themselves
 
 
 class Disposal(StrEnum):
@@ -38,12 +40,25 @@ class ChequeBatch(MerchantOwned):
     deposited_on = models.DateField()
     total = models.BigIntegerField()
     currency = models.CharField(max_length=3)
-    bank_line = models.CharField(max_length=40, blank=True, help_text="Once a statement shows it.")
+    deposit = models.ForeignKey(
+        "Receipt",
+        null=True,
+        on_delete=models.PROTECT,
+        related_name="batches",
+        help_text="The bank's line for it, once a statement shows one.",
+    )
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["merchant", "key"], name="one_batch_per_key")
         ]
+
+    def __str__(self) -> str:
+        return f"{self.money} in cheques, deposited on {spell(self.deposited_on)}"
+
+    @property
+    def money(self) -> Money:
+        return Money(self.total, self.currency)
 
 
 class Receipt(MerchantOwned):
@@ -54,11 +69,15 @@ class Receipt(MerchantOwned):
     batch = models.ForeignKey(
         ChequeBatch, null=True, on_delete=models.PROTECT, related_name="receipts"
     )
+    cheque_number = models.CharField(max_length=30, blank=True)
     invoice_ids = models.JSONField(default=list, help_text="Those that the payer chose to pay.")
     payer = models.CharField(max_length=200, blank=True)
     reference = models.CharField(max_length=1000, blank=True)
     external_id = models.CharField(max_length=200, blank=True, help_text="Makes a repeat harmless.")
     bank_line = models.CharField(max_length=40, blank=True, help_text="Once a statement shows it.")
+    # How that statement gave it, where the receipt's own date and words are a person's.
+    bank_date = models.DateField(null=True)
+    bank_words = models.TextField(blank=True)
     recorded_at = models.DateTimeField()
     status = models.CharField(
         max_length=10, choices=choices(ReceiptStatus), default=ReceiptStatus.CLEARED.value
@@ -109,6 +128,10 @@ class Receipt(MerchantOwned):
         return self.unallocated - self.returned
 
     @property
+    def is_unclaimed(self) -> bool:
+        return self.status == ReceiptStatus.CLEARED and not self.disposal and self.spare > 0
+
+    @property
     def payment(self) -> Payment:
         details = (self.received_on, self.payer, self.reference, self.customer_id)
         return Payment(self.money, *details, invoice_ids=tuple(self.invoice_ids))
@@ -128,6 +151,7 @@ class ReturnCause(StrEnum):
     REFUND = "refund"
     CHARGEBACK = "chargeback"
     BOUNCED = "bounced"  # the payer's bank took it back
+    REVERSAL = "reversal"  # a person reversed the receipt
 
 
 class Return(MerchantOwned):
@@ -149,6 +173,11 @@ class Return(MerchantOwned):
     @property
     def subject(self) -> str:
         return f"return:{self.pk}"
+
+    @staticmethod
+    def id_by_hand(receipt_id: int, cause: ReturnCause) -> str:
+        """How the id of one that a person noted begins."""
+        return f"by-hand:{receipt_id}:{cause}:"
 
 
 class AllocationKind(StrEnum):

@@ -11,12 +11,13 @@ from cases.names import plain_name
 from cases.worklist import ask_a_person
 from compliance.money import Money
 from compliance.refusal import Refusal
+from compliance.vocabulary import Method
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import record
 from payments.allocation import allocate, unallocate
 from payments.matching.values import Payment, Share
-from payments.models import Disposal, KnownPayer, Receipt, ReceiptStatus
+from payments.models import Disposal, KnownPayer, Receipt, ReceiptStatus, Return, ReturnCause
 from payments.open_items import load_book
 from payments.recording import receipt_row, record_payments
 from payments.unclaimed import clear_unclaimed, flag_unclaimed
@@ -35,6 +36,7 @@ def record_receipt(
     reference: str = "",
     customer_id: int | None = None,
     external_id: str = "",
+    method: Method | None = None,
     actor: Actor,
     now: datetime,
 ) -> Receipt:
@@ -51,19 +53,24 @@ def record_receipt(
         _one_line(reference, "reference", 1000),
         customer_id and Customer.objects.get(pk=customer_id).pk,
         external_id,
+        method=method or "",
     )
     if amount.minor <= 0:
         raise BadReceipt(f"A receipt must be for more than nothing, not {amount}.")
-    if payment.received_on < today - timedelta(days=3650):
-        raise BadReceipt(f"{payment.received_on} is more than ten years ago.")
-    # It may be tomorrow already where the payer is.
-    if payment.received_on > today + timedelta(days=1):
-        raise BadReceipt(f"{payment.received_on} is in the future. Record a promise instead.")
+    check_date(payment.received_on, today=today)
 
     book = load_book(today=today, customer_id=customer_id)
     [receipt] = record_payments([payment], book, today=today, now=now)
     record(receipt_row("receipt.recorded", receipt, actor, reasoning=""), now=now)
     return receipt
+
+
+def check_date(received_on: date, *, today: date) -> None:
+    if received_on < today - timedelta(days=3650):
+        raise BadReceipt(f"{received_on} is more than ten years ago.")
+    # It may be tomorrow already where the payer is.
+    if received_on > today + timedelta(days=1):
+        raise BadReceipt(f"{received_on} is in the future. Record a promise instead.")
 
 
 @merchant_lock()
@@ -105,7 +112,12 @@ def unmatch_receipt(*, receipt_id: int, reason: str, actor: Actor, now: datetime
     if receipt.disposal == Disposal.REFUNDED:
         raise BadReceipt("Part of this receipt was refunded, so its match cannot be undone.")
     today = _today(receipt, now)
-    KnownPayer.objects.filter(name=plain_name(receipt.payer), customer=receipt.customer).delete()
+    paid_for = [
+        receipt.customer_id,
+        *receipt.allocations.values_list("invoice__case__customer", flat=True),
+    ]
+    KnownPayer.objects.filter(name=plain_name(receipt.payer), customer__in=paid_for).delete()
+    receipt.returns.update(reopened_ids=[])  # money that comes back is not for those either
     receipt.customer, receipt.disposal, receipt.reasoning = None, "", "A person undid its match."
     clear_unclaimed(receipt, now=now)
     unallocate(receipt, money_went_back=False, today=today, now=now)
@@ -120,11 +132,11 @@ def dispose_of_rest(
 ) -> None:
     """Notes that the unallocated money was refunded, or is none of Dunwell's concern."""
     receipt = _cleared(receipt_id, actor)
-    if receipt.disposal or not receipt.spare:
+    if receipt.disposal not in ("", Disposal.CREDIT) or not receipt.spare:
         raise BadReceipt("Nothing of this receipt is left to deal with.")
     receipt.disposal = disposal
     if disposal == Disposal.REFUNDED:
-        receipt.returned = receipt.unallocated
+        _note_return(receipt, receipt.spare, ReturnCause.REFUND, now)
     receipt.save(update_fields=["disposal", "returned"])
     clear_unclaimed(receipt, now=now)
     record(receipt_row(f"receipt.{disposal}", receipt, actor, reasoning=reason), now=now)
@@ -135,6 +147,7 @@ def reverse_receipt(*, receipt_id: int, reason: str, actor: Actor, now: datetime
     """For a payment that the bank returned, or that was recorded by mistake."""
     receipt = _cleared(receipt_id, actor)
     receipt.status = ReceiptStatus.REVERSED
+    _note_return(receipt, receipt.amount - receipt.returned, ReturnCause.REVERSAL, now)
     clear_unclaimed(receipt, now=now)
     unallocate(receipt, money_went_back=True, today=_today(receipt, now), now=now)
     record(receipt_row("receipt.reversed", receipt, actor, reasoning=reason), now=now)
@@ -144,6 +157,19 @@ def reverse_receipt(*, receipt_id: int, reason: str, actor: Actor, now: datetime
         summary=f"{receipt} was reversed, and what it paid is open again. {reason}",
         customer_id=receipt.customer_id,
         now=now,
+    )
+
+
+def _note_return(receipt: Receipt, amount: int, cause: ReturnCause, now: datetime) -> None:
+    """The caller saves the receipt."""
+    receipt.returned += amount
+    Return.objects.create(
+        merchant_id=receipt.merchant_id,
+        receipt=receipt,
+        amount=amount,
+        cause=cause,
+        external_id=f"{Return.id_by_hand(receipt.pk, cause)}{receipt.returns.count()}",
+        dated=_today(receipt, now),
     )
 
 

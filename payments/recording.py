@@ -12,8 +12,9 @@ from payments.allocation import allocate
 from payments.matching.book import Book
 from payments.matching.matcher import match_payment
 from payments.matching.values import Payment, Share
-from payments.models import Disposal, Receipt, Remittance
-from payments.unclaimed import MATCHER, flag_unclaimed
+from payments.models import Disposal, Receipt, ReceiptStatus, Remittance
+from payments.receipt_notices import announce
+from payments.unclaimed import MATCHER, clear_unclaimed, flag_unclaimed
 
 
 def record_payments(
@@ -57,7 +58,23 @@ def record_payments(
         record(*rows, now=now)
     for receipt in in_order:
         flag_unclaimed(receipt, book=book, now=now)
+    announce(in_order, now=now)
     return in_order
+
+
+def match_receipt(receipt: Receipt, book: Book, *, today: date, now: datetime) -> None:
+    """Under the merchant's lock, for a stored receipt that has paid nothing yet."""
+    clear_unclaimed(receipt, now=now)
+    match = match_payment(receipt.payment, book)
+    shares = book.take(match, receipt.payment)
+    receipt.status, receipt.reasoning = ReceiptStatus.CLEARED, match.reasoning
+    receipt.customer_id = receipt.customer_id or match.customer_id
+    receipt.save(update_fields=["status", "reasoning", "customer"])
+    if match.is_matched:
+        allocate({receipt: shares}, today=today, now=now)
+    Remittance.objects.filter(pk__in=book.spent_advices).delete()
+    record(receipt_row("receipt.matched", receipt, MATCHER, shares, match.confidence), now=now)
+    flag_unclaimed(receipt, book=book, now=now)
 
 
 def receipt_row(

@@ -14,7 +14,9 @@ from compliance.vocabulary import HoldKind
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
-from payments.allocation import allocate, oldest_first, unallocate, undo_allocation
+from payments.allocation import allocate_again, oldest_first, unallocate, undo_allocation
+from payments.collecting import clear_pending
+from payments.matching.book import Book
 from payments.matching.values import Share
 from payments.models import (
     AllocationKind,
@@ -24,6 +26,7 @@ from payments.models import (
     ReturnCause,
     Settlement,
 )
+from payments.open_items import load_book
 from payments.unclaimed import MATCHER, clear_unclaimed, flag_unclaimed
 
 # Whoever was refunded, or contests a charge, is not chased for it until a person says so.
@@ -32,6 +35,7 @@ _VERBS = {
     ReturnCause.REFUND: "was refunded",
     ReturnCause.CHARGEBACK: "was charged back",
     ReturnCause.BOUNCED: "was returned by the bank",
+    ReturnCause.REVERSAL: "was reversed",
 }
 
 
@@ -51,6 +55,16 @@ def return_money(
     if repeat := Return.objects.filter(external_id=external_id).first():
         return repeat
     receipt, today = Receipt.objects.get(pk=receipt_id), _today(now)
+    noted = receipt.returns.filter(external_id__startswith=Return.id_by_hand(receipt.pk, cause))
+    if same := noted.filter(amount=amount).first():  # a person told us before the provider did
+        same.external_id = external_id
+        same.save(update_fields=["external_id"])
+        record(_row("receipt.return_confirmed", same, actor, reason), now=now)
+        return same
+    # News of its return can overtake the news that it cleared.
+    has_failed = receipt.status == ReceiptStatus.FAILED
+    if receipt.status == ReceiptStatus.PENDING or (has_failed and cause != ReturnCause.BOUNCED):
+        clear_pending(receipt, now=now)
     is_here = receipt.status == ReceiptStatus.CLEARED
     amount = min(amount, receipt.amount - receipt.returned) if is_here else 0
     reopened = _take_back(receipt, amount, today, now) if amount else []
@@ -87,10 +101,15 @@ def undo_return(*, external_id: str, reason: str, actor: Actor, now: datetime) -
     receipt.save()
     shares = oldest_first(went_back.amount, Invoice.objects.filter(pk__in=went_back.reopened_ids))
     if shares or receipt.allocations.exclude(amount=0).exists():
-        allocate({receipt: shares}, today=_today(now), now=now)
+        allocate_again(receipt, shares, reversed_on=went_back.dated, today=_today(now), now=now)
     close_items_about([went_back.subject], now=now)
     lift_holds(source=went_back.subject, reason=reason, actor=MATCHER, now=now)
-    flag_unclaimed(receipt, book=None, now=now)
+    flag_unclaimed(receipt, book=_book_for(receipt, now), now=now)
+
+
+def _book_for(receipt: Receipt, now: datetime) -> Book | None:
+    """Money of an unknown payer goes on holding whoever may have sent it."""
+    return None if receipt.customer_id else load_book(today=_today(now))
 
 
 def _take_back(receipt: Receipt, amount: int, today: date, now: datetime) -> list[int]:
@@ -101,11 +120,12 @@ def _take_back(receipt: Receipt, amount: int, today: date, now: datetime) -> lis
     for allocation in list(cash.select_related("entry").order_by("-pk")):
         if receipt.spare >= amount:
             break
-        undo_allocation(allocation, money_went_back=True, today=today, now=now)
         receipt.unallocated += allocation.amount
+        staying = max(receipt.spare - amount, 0)
+        undo_allocation(allocation, money_went_back=True, staying=staying, today=today, now=now)
         reopened.append(allocation.invoice_id)
-        if receipt.spare > amount:
-            rest = [Share(allocation.invoice_id, receipt.spare - amount)]
+        if staying:
+            rest = [Share(allocation.invoice_id, staying)]
     receipt.returned += amount
     if receipt.returned == receipt.amount:
         receipt.status = ReceiptStatus.REVERSED
@@ -113,12 +133,12 @@ def _take_back(receipt: Receipt, amount: int, today: date, now: datetime) -> lis
         return reopened
     receipt.save()
     if rest:
-        allocate({receipt: rest}, today=today, now=now)
+        allocate_again(receipt, rest, reversed_on=today, today=today, now=now)
     elif not receipt.spare and cash.exists():
         is_short = reopened or cash.filter(invoice__outstanding__gt=0).exists()
         receipt.settlement = Settlement.PARTIAL if is_short else Settlement.FULL
         receipt.save(update_fields=["settlement"])
-    flag_unclaimed(receipt, book=None, now=now)
+    flag_unclaimed(receipt, book=_book_for(receipt, now), now=now)
     return reopened
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 import click
@@ -22,29 +23,37 @@ from ledger.lock import merchant_lock
 from ledger.models import Decision
 from ledger.tenancy import merchant_scope
 from payments.audit import receipt_faults
-from payments.models import Allocation, AllocationKind, Receipt, Settlement
+from payments.cheque_deposits import cheques_behind
+from payments.models import Allocation, AllocationKind, Receipt, ReceiptStatus, Settlement
 from payments.receipts import record_receipt
 
 _AMOUNT = re.compile(r"-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?", re.ASCII)
 
 
 def receipts_json(receipts: Sequence[Receipt]) -> list[dict[str, Any]]:
+    """A deposit of cheques is shown with what they paid."""
     paid: dict[int, list[tuple[str, int]]] = defaultdict(list)
+    behind = {r.pk: cheques_behind(r) for r in receipts if r.status == ReceiptStatus.ITEMISED}
     names: dict[int | None, str] = {}
-    for batch in batches(receipts):
-        shares = Allocation.objects.filter(receipt__in=batch).exclude(kind=AllocationKind.CREDIT)
+    for batch in batches(dict.fromkeys(chain(receipts, *behind.values()))):
+        shares = Allocation.objects.filter(receipt__in=batch, amount__gt=0)
+        shares = shares.exclude(kind=AllocationKind.CREDIT)
         for pk, number, amount in shares.order_by("pk").values_list(
             "receipt", "invoice__number", "amount"
         ):
             paid[pk].append((number, amount))
         customers = Customer.objects.filter(pk__in={r.customer_id or 0 for r in batch})
         names |= customers.values_list("pk", "name")
+    for pk, cheques in behind.items():
+        paid[pk] = [share for cheque in cheques for share in paid[cheque.pk]]
     return [
         {
             "id": str(receipt.pk),
             "date": receipt.received_on,
             "amount": receipt.money.plain,
             "currency": receipt.currency,
+            "method": receipt.method or None,
+            "status": receipt.status,
             "payer": receipt.payer,
             "reference": receipt.reference,
             "customer": names.get(receipt.customer_id),
@@ -56,8 +65,20 @@ def receipts_json(receipts: Sequence[Receipt]) -> list[dict[str, Any]]:
             "unallocated": Money(receipt.unallocated, receipt.currency).plain,
             "reasoning": receipt.reasoning,
         }
+        | (_as_its_cheques(receipt, behind[receipt.pk]) if receipt.pk in behind else {})
         for receipt in receipts
     ]
+
+
+def _as_its_cheques(deposit: Receipt, cheques: Sequence[Receipt]) -> dict[str, Any]:
+    allocated = sum(cheque.amount - cheque.unallocated for cheque in cheques)
+    rest = Money(max(deposit.amount - allocated, 0), deposit.currency)
+    is_short = any(cheque.settlement == Settlement.PARTIAL for cheque in cheques)
+    settlement = Settlement.PARTIAL if is_short else Settlement.FULL
+    if rest:
+        settlement = Settlement.OVERPAID if allocated else Settlement.UNMATCHED
+    ids = [str(cheque.pk) for cheque in cheques]
+    return {"settlement": settlement, "unallocated": rest.plain, "cheques": ids}
 
 
 # So that a negative amount is refused as an amount, rather than as an unknown option.
@@ -89,9 +110,9 @@ def receipt(
     [data] = receipts_json([recorded])
     lines = [f"{recorded.settlement}: {recorded}. {recorded.reasoning}"]
     lines += [f"  {a['invoice'] or 'Balance'}: {a['amount']}" for a in data["allocations"]]
-    if recorded.unallocated:
+    if recorded.spare:
         fate = "flagged for refund" if recorded.settlement == Settlement.OVERPAID else "unclaimed"
-        lines.append(f"{Money(recorded.unallocated, code)} is {fate}, and waits in the admin.")
+        lines.append(f"{Money(recorded.spare, code)} is {fate}, and waits in the admin.")
     call.answer(data, "\n".join(lines))
 
 
