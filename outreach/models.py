@@ -53,7 +53,7 @@ class Reply(MerchantOwned):
     status = models.CharField(max_length=12, choices=choices(ReplyStatus))
     next_try_at = models.DateTimeField(null=True, db_index=True, help_text="While unread.")
     stored_reading = models.JSONField(null=True)
-    answer_due = models.CharField(max_length=12, choices=choices(Purpose), blank=True)
+    answer_due = models.CharField(max_length=20, choices=choices(Purpose), blank=True)
 
     class Meta:
         verbose_name_plural = "replies"
