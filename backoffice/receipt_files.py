@@ -14,7 +14,7 @@ from backoffice.site import View
 from backoffice.visit import By, current_visit
 from compliance.refusal import Refusal
 from intake.importing import ImportOptions, import_statement
-from intake.readers.tables import MAX_BYTES
+from intake.readers.sheets import MAX_BYTES
 from ledger.models import Decision, DecisionText
 from payments.exporting import as_csv, book_rows
 from payments.receipt_notices import choose_notices

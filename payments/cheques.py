@@ -31,6 +31,10 @@ from payments.unclaimed import MATCHER
 
 MOST_CHEQUES = 200
 _NUMBERS_RECUR_AFTER = timedelta(days=400)
+_PAY_FULL = (
+    "It is marked as payment in full, but does not clearly cover what is owed. Depositing it may "
+    "end the debt (PAY-FULL). To send it back, take it off the slip and clear this row."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,10 +90,7 @@ def check_batch(batch: Batch, *, now: datetime) -> ChequeBatch | None:
     book = load_book(today=today)
     faults = _faults(batch, book)
     warnings = {
-        n: f'It is marked "in full" but does not cover what is owed. Depositing it may end the '
-        f"debt, and repaying it within 90 days may not undo that (PAY-FULL). To send it back, "
-        f"take it off the slip and clear this row. If you deposit it, {cheque.payer} is not "
-        "chased until you assign it."
+        n: _PAY_FULL
         for n, cheque in enumerate(batch.cheques)
         if not cheque.is_warning_read and n not in faults and _is_short(cheque, batch, book)
     }

@@ -55,7 +55,7 @@ def record_collected(
     if is_pending and (is_new or receipt.status == ReceiptStatus.FAILED):
         _await(receipt, now)
     elif not is_pending and receipt.status in (ReceiptStatus.PENDING, ReceiptStatus.FAILED):
-        clear_pending(receipt, now=now)
+        clear_pending(receipt, was_awaited=not is_new, now=now)
         announce([receipt], now=now)
     return receipt
 
@@ -94,8 +94,11 @@ def _await(receipt: Receipt, now: datetime) -> None:
         )
 
 
-def clear_pending(receipt: Receipt, *, now: datetime) -> None:
+def clear_pending(receipt: Receipt, *, was_awaited: bool = True, now: datetime) -> None:
     """Under the merchant's lock."""
     today = now.astimezone(current_merchant().zone).date()
+    if was_awaited:
+        receipt.cleared_on = today
+        receipt.save(update_fields=["cleared_on"])
     book = load_book(today=today, customer_id=receipt.customer_id)
     match_receipt(receipt, book, today=today, now=now)

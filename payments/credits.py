@@ -67,6 +67,6 @@ def _shown_by_the_books(receipt: Receipt, today: date) -> list[Share]:
 def _next_invoices(receipt: Receipt, now: datetime) -> list[Share]:
     held = Hold.objects.filter(Hold.standing(now), invoice__isnull=False).values("invoice_id")
     theirs = Invoice.objects.filter(
-        case__customer_id=receipt.customer_id, case__currency=receipt.currency
+        case__customer=receipt.customer, case__currency=receipt.currency
     )
     return oldest_first(receipt.spare, theirs.exclude(pk__in=held))

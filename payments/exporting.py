@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from django.db.models import F, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 
 from accounts.merchants import current_merchant
 from cases.models import InvoiceKind
@@ -60,7 +61,9 @@ def _counted() -> QuerySet[Receipt]:
 
 
 def _arrivals(period: tuple[date, date]) -> Iterator[BookRow]:
-    receipts = _counted().filter(received_on__range=period)
+    # A debit counts on the day that it clears: its first day's period may be exported already.
+    receipts = _counted().annotate(day=Coalesce("cleared_on", "received_on"))
+    receipts = receipts.filter(day__range=period)
     shares = defaultdict(list)
     for receipt_id, *share in (
         Allocation.objects.filter(receipt__in=receipts)
@@ -77,16 +80,16 @@ def _arrivals(period: tuple[date, date]) -> Iterator[BookRow]:
         for kind, amount, unposted, customer, number, invoice_kind in shares[receipt.pk]:
             what = "credit applied" if kind == AllocationKind.CREDIT else "payment"
             yield replace(
-                _row(receipt, what, amount, receipt.received_on),
+                _row(receipt, what, amount, receipt.day),
                 customer=customer,
                 invoice="" if invoice_kind == InvoiceKind.BALANCE else number,
                 in_the_books="yes" if not unposted else "no" if unposted == -amount else "partly",
             )
         if receipt.spare:
             what = _SPARE.get(receipt.disposal, "unallocated")
-            yield _row(receipt, what, receipt.spare, receipt.received_on)
+            yield _row(receipt, what, receipt.spare, receipt.day)
         if receipt.returned:
-            yield _row(receipt, "later returned", receipt.returned, receipt.received_on)
+            yield _row(receipt, "later returned", receipt.returned, receipt.day)
 
 
 def _returns(period: tuple[date, date]) -> Iterator[BookRow]:

@@ -65,6 +65,7 @@ class Receipt(MerchantOwned):
     amount = models.BigIntegerField()
     currency = models.CharField(max_length=3)
     received_on = models.DateField()
+    cleared_on = models.DateField(null=True, help_text="If it was pending first.")
     method = models.CharField(max_length=10, choices=choices(Method), blank=True)
     batch = models.ForeignKey(
         ChequeBatch, null=True, on_delete=models.PROTECT, related_name="receipts"

@@ -37,6 +37,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="receipt",
+            name="cleared_on",
+            field=models.DateField(help_text="If it was pending first.", null=True),
+        ),
+        migrations.AddField(
+            model_name="receipt",
             name="cheque_number",
             field=models.CharField(blank=True, max_length=30),
         ),

@@ -1,7 +1,10 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
+from payments.collecting import fail_pending
 from payments.models import Receipt
-from tests.backoffice.staff import url
+from tests.backoffice.staff import Staff, url
+from tests.payments.money import collect, give_back
 from tests.world import HARBOR, Bill
 
 
@@ -139,3 +142,90 @@ def test_a_reversed_receipt_reopens_what_it_paid(world, approver):
 
     assert world.outstanding() == "1480.00"
     assert not page.offers("receipt-reverse", receipt)
+
+
+def test_one_receipt_is_split_between_two_customers(world, approver):
+    receipt = Receipt.objects.get(pk=world.pay("555.00", payer="Group Treasury")["id"])
+    alder = world.stored_case("Alder Inn")
+
+    assert "Whose is $480.00?" in approver.request("post", *assign_form(approver, receipt, alder))
+    page = approver.request("post", *assign_form(approver, receipt, world.stored_case()))
+
+    assert "INV-2001 For Alder Inn. $75.00 INV-1001 $480.00" in page
+    assert (world.outstanding(), world.case()["holds"], world.worklist()) == ("1000.00", [], [])
+    assert approver.open("case", alder).offers("receipt", receipt)
+
+    approver.post("receipt-unmatch", receipt, reason="Neither of them.")
+    assert world.pay("75.00", payer="Group Treasury")["settlement"] == "UNMATCHED"
+
+
+def test_an_overpayment_is_kept_as_credit_and_can_still_be_refunded(world, approver):
+    receipt = Receipt.objects.get(pk=world.pay("100.00", reference="INV-2001")["id"])
+    assert approver.open("receipt", receipt).offers("receipt-keep", receipt)
+
+    assert "Kept as credit $25.00" in approver.post("receipt-keep", receipt)
+    assert "Alder Inn" in approver.open("receipts", show="credit")
+    assert world.worklist() == []
+
+    assert "Refunded $25.00" in approver.post("receipt-refunded", receipt)
+
+
+def test_pending_failed_and_returned_money_is_shown_as_such(world, approver):
+    pending = collect(world, 1, key="a", method="ach", is_pending=True)
+    collect(world, 2, key="b", method="ach", is_pending=True)
+    fail_pending(external_id="b", reason="No funds.", now=world.now)
+    card = collect(world, 500, "INV-1001")
+    give_back(world, card, 15)
+
+    listed = approver.open("receipts")
+    assert "Card $500.00 Partly returned $5.00" in listed
+    assert all(row in listed for row in ("ACH debit $1.00 Pending", "ACH debit $2.00 Failed"))
+    assert not approver.open("receipt", pending).offers("receipt-reverse", pending)
+    assert all(text in approver.open("receipt", card) for text in ("is $5.00?", "Refunded $15.00"))
+    assert "$1.00 on its way" in approver.open("case", world.stored_case())
+    approver.request("post", *assign_form(approver, card, world.stored_case()))
+    assert world.outstanding() == "995.00"
+
+
+def upload(person, world, text, **options):
+    file = SimpleUploadedFile("bank.csv", text.encode())
+    return person.post("merchant-statement", world.merchant, file=file, **options)
+
+
+def test_an_uploaded_statement_says_what_it_did(world, approver):
+    text = (
+        "Date,Payer,Reference,Credit,Debit\n2026-03-11,Harbor,INV-1001,480.00,\n"
+        "2026-03-11,Stranger,,9.00,\n2026-03-11,,RETURNED ITEM,,30.00\n"
+    )
+
+    page = upload(approver, world, text)
+
+    assert (
+        "New receipts 2 Recorded before, and not added again 0 Left for a person to assign 1"
+        in page
+    )
+    assert "was reversed or returned" in page
+    assert "New receipts 0" in upload(approver, world, text)
+    assert world.outstanding() == "1000.00"
+
+
+def test_an_upload_that_is_no_good_statement_stores_nothing(world, approver):
+    books = world.export(Bill("INV-9", "1.00")).read_text()
+    bad = "Date,Payer,Reference,Credit,Debit\n2026-03-11,A,,5.00,\n2026-03-11,B,,lots,\n"
+
+    assert "is not a bank statement" in upload(approver, world, books)
+    assert all(text in upload(approver, world, bad) for text in ("row 3", "choose to skip"))
+    assert (world.outstanding(), Receipt.objects.exists()) == ("1480.00", False)
+    assert "1 row could not be read" in upload(approver, world, bad, skip_bad_rows="on")
+
+
+def test_a_viewer_downloads_a_periods_receipts(world):
+    world.pay("480.00", reference="INV-1001", date="2026-02-27")
+    world.pay("75.00", reference="INV-2001")
+    viewer = Staff(world.member("viewer"))
+
+    file = viewer.open("merchant-receipts-csv", world.merchant, first="2026-03-01", last="").html
+
+    assert (",INV-2001,75.00,USD," in file, "INV-1001" in file) == (True, False)
+    backwards = {"first": "2026-03-01", "last": "2026-02-01"}
+    assert "after the last" in viewer.open("merchant-receipts-csv", world.merchant, **backwards)

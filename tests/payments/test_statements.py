@@ -143,3 +143,20 @@ def test_no_order_or_repetition_of_statements_and_exports_counts_a_payment_twice
     assert (Receipt.objects.count(), world.outstanding()) == (6, "291.00")
     assert {receipt.settlement for receipt in Receipt.objects.all()} == {"FULL"}
     assert world.run("verify")["ok"]
+
+
+def test_a_receipt_that_one_format_confirmed_is_known_in_another(owing):
+    owing.pay("100.00", reference="INV-1001", date="2026-03-08")
+
+    statement(owing, ("HARBOR CAFE LLC", "PAYMENT", "100.00"))
+    statement(owing, ("", "ACH CREDIT HARBOR CAFE L", "100.00"))
+
+    assert Receipt.objects.count() == 1
+
+
+def test_a_bare_line_does_not_take_the_receipt_that_another_line_names(owing):
+    statement(owing, ("HARBOR CAFE LLC", "INV-1001", "100.00"))
+
+    bare, named = statement(owing, ("", "DEPOSIT", "100.00"), ("HARBOR CAFE", "INV1001", "100.00"))
+
+    assert (bare["settlement"], named["settlement"]) == ("UNMATCHED", "FULL")
