@@ -14,6 +14,7 @@ from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 from payments.usdc.models import Address, Intent, Transfer, Wallet
+from payments.usdc.recursion import keeping_the_recursion_limit
 from payments.usdc.transfers import take_back_test_coins
 from payments.usdc.values import ChainFault
 
@@ -85,7 +86,8 @@ def _scan(wallet: Wallet, clock: Callable[[], datetime]) -> str:
     """What kept it from the head of the chain, or nothing."""
     if not wallet.network.rpc_url:
         return f"{wallet.network.rpc_variable} is not set."
-    from payments.usdc.scanning import Scan  # web3 is slow to import
+    with keeping_the_recursion_limit():
+        from payments.usdc.scanning import Scan  # web3 is slow to import
 
     try:
         Scan(wallet, clock=clock).run()

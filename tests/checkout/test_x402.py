@@ -174,6 +174,7 @@ def test_a_damaged_header_is_refused_with_the_offer(agent):
     for damaged in (
         "not base64 ☃",
         b64encode(b"[]").decode(),
+        b64encode(b"[" * 90_000).decode(),
         edited(signature, lambda payment: payment.update(x402Version=1)),
         edited(signature, lambda payment: payment.update(payload={})),
         edited(signature, lambda payment: payment["payload"]["authorization"].update(value="-1")),

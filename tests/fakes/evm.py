@@ -3,12 +3,13 @@
 import time
 from collections.abc import Mapping
 from contextlib import contextmanager
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from functools import cache
 from pathlib import Path
 from threading import RLock
 
 from payments.usdc.networks import NETWORKS, SYSTEM_ADDRESS
+from payments.usdc.recursion import keeping_the_recursion_limit
 from tests.fakes.http import FakeService, Response
 
 PAYER = "0x1111111111111111111111111111111111111111"
@@ -18,10 +19,11 @@ CONTRACTS = {SYSTEM_ADDRESS, OTHER_TOKEN, *(network.token for network in NETWORK
 
 @cache
 def compiled_token():
-    import vyper
-
     source = Path(__file__).with_name("evm_token.vy").read_text()
-    return vyper.compile_code(source, output_formats=["abi", "bytecode_runtime"])
+    with localcontext():  # importing vyper changes the precision of every Decimal
+        import vyper
+
+        return vyper.compile_code(source, output_formats=["abi", "bytecode_runtime"])
 
 
 class Wallets:
@@ -58,8 +60,9 @@ def _wei(amount):
 @cache
 def _started():
     """Once for the session. Each test goes back to the first block."""
-    from eth_tester import EthereumTester, PyEVMBackend
-    from web3 import EthereumTesterProvider, Web3
+    with keeping_the_recursion_limit():
+        from eth_tester import EthereumTester, PyEVMBackend
+        from web3 import EthereumTesterProvider, Web3
 
     code = bytes.fromhex(compiled_token()["bytecode_runtime"][2:])
     state = PyEVMBackend.generate_genesis_state(num_accounts=2)

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from payments.usdc.networks import NETWORKS
+from payments.usdc.recursion import keeping_the_recursion_limit
 from tests.fakes.evm import CONTRACTS, Wallets, compiled_token
 from tests.fakes.http import free_port
 
@@ -17,7 +18,8 @@ class Anvil(Wallets):
     """`finalized` is two blocks behind the head."""
 
     def __init__(self, chain, url):
-        from web3 import HTTPProvider, Web3
+        with keeping_the_recursion_limit():
+            from web3 import HTTPProvider, Web3
 
         self.network, self.url = NETWORKS[chain], url
         self.w3 = Web3(HTTPProvider(url, exception_retry_configuration=None))
