@@ -50,7 +50,8 @@ def test_a_lost_answer_is_not_asked_again_once_that_could_send_a_wrong_message(
     world.wait(hours=24 if meanwhile == "the key expires" else 1)
     world.tick()
 
-    assert len(live_by_resend.requests) == asked
+    since = live_by_resend.requests[asked:]  # members are told of the payment
+    assert not any(b"ap@harbor.example" in request.body for request in since)
     assert (Delivery.objects.get().status, world.worklist()) == ("unknown", ["delivery"])
 
 
