@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,8 +14,7 @@ StripeObject = dict[str, Any]
 TIMEOUT_SECONDS = 15
 SIGNATURE_AGE_SECONDS = 300
 PAGE = 100
-# Stripe is busy with the same idempotency key, or with too many requests.
-_ASK_AGAIN = (409, 429)
+_WAITS_FOR_A_TWIN = (0.3, 0.7, 1.5)  # seconds
 
 
 class StripeFailure(Exception):
@@ -39,6 +39,10 @@ class StripeUnanswered(StripeFailure):
     """The outcome is unknown. Ask again under the same idempotency key."""
 
 
+class _KeyInUse(StripeUnanswered):
+    """A twin of this request is being answered."""
+
+
 class BadEvent(Exception):
     """The body is not an event that Stripe signed just now."""
 
@@ -47,7 +51,7 @@ class BadEvent(Exception):
 class Stripe:
     """Calls with one key, and on a connected account if one is named.
 
-    Nothing is retried here: callers keep their state in the database, and a sweep asks again.
+    No failure is retried here: callers keep their state in the database, and a sweep asks again.
     """
 
     key: str = field(repr=False)
@@ -64,6 +68,11 @@ class Stripe:
         self, path: str, params: Mapping[str, Any] | None = None, *, idempotency_key: str | None
     ) -> StripeObject:
         """`idempotency_key` may be None only where doing the thing twice is harmless."""
+        for seconds in _WAITS_FOR_A_TWIN:
+            try:
+                return self._call("post", path, params, idempotency_key)
+            except _KeyInUse:
+                time.sleep(seconds)
         return self._call("post", path, params, idempotency_key)
 
     def delete(self, path: str, params: Mapping[str, Any] | None = None) -> StripeObject:
@@ -111,7 +120,9 @@ def _failure(status: int | None, body: object) -> StripeFailure:
     error = body.get("error") if isinstance(body, dict) else None
     if status is None:
         return StripeUnanswered("Stripe did not answer.")
-    if status >= 500 or status in _ASK_AGAIN or not isinstance(error, dict):
+    if status == 409:
+        return _KeyInUse("Stripe is busy with the same request.")
+    if status >= 500 or status == 429 or not isinstance(error, dict):
         return StripeUnanswered(f"Stripe is not available (HTTP {status}).")
     message = re.sub(r"\b[rs]k_\S+", "the key", error.get("message") or f"HTTP {status}")
     return StripeRefused(message, status=status, error=error)

@@ -192,7 +192,7 @@ class FakeStripeApi(FakeService):
         if key not in self.keys:
             raise ApiError(401, f"Invalid API Key provided: {key[:8]}****{key[-4:]}")
         account = request.headers["Stripe-Account"]
-        if account and (key != PLATFORM_KEY or account not in self.connected):
+        if account and (self.keys[key] or account not in self.connected):
             raise ApiError(403, f"The key has no access to '{account}'.", code="account_invalid")
         url = urlsplit(request.path)
         params = decode_form(request.body.decode() if request.method == "POST" else url.query)

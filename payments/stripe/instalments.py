@@ -1,0 +1,181 @@
+"""Charges each due instalment of a plan under its mandate: once, and only for what is still due."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from itertools import accumulate
+
+from django.db.models import QuerySet
+
+from cases.models import Hold, Invoice, InvoiceKind, Promise, PromiseStatus
+from cases.snapshot import Snapshot, load_snapshot
+from compliance.vocabulary import ADDRESS_HOLDS, HoldKind, Method
+from ledger.lock import merchant_lock
+from ledger.recording import Row, record
+from payments.stripe.accounts import METHOD_TYPES, STRIPE, methods_of, stripe_for
+from payments.stripe.amounts import NotChargeable, to_charge
+from payments.stripe.checkouts import STARTING_LEASE, close_sessions, drop_unopened, undecided
+from payments.stripe.client import StripeObject, StripeRefused
+from payments.stripe.mandates import cancel_mandates, is_running
+from payments.stripe.models import Attempt, AttemptStatus, Mandate, MandateStatus
+from payments.stripe.reading import leave_to_a_person, reread, tell_of_decline
+from payments.stripe.wording import describe
+
+_MARK = "dunwell_attempt"
+
+
+@dataclass(frozen=True, slots=True)
+class _Due:
+    instalment: str
+    amount: int
+    invoice_ids: list[int]
+
+
+def end_spent_mandates(*, now: datetime) -> None:
+    in_use = Mandate.objects.filter(status__in=[MandateStatus.SAVED, MandateStatus.ACTIVE])
+    spent = in_use.exclude(plan__status=PromiseStatus.OPEN)
+    if spent.exists():
+        cancel_mandates(spent, reason="The plan has ended.", actor=STRIPE, now=now)
+
+
+def mandates_near_a_date(now: datetime) -> QuerySet[Mandate]:
+    """It may be tomorrow already where the customer is."""
+    soon = now.date() + timedelta(days=1)
+    return Mandate.objects.filter(status=MandateStatus.ACTIVE, plan__pay_by__lte=soon)
+
+
+def charge_if_due(mandate: Mandate, *, now: datetime) -> None:
+    due = _due_under(mandate.pk, now)
+    if due is None or Attempt.objects.filter(instalment=due.instalment).exists():
+        return
+    close_sessions(mandate.plan.case_id, now=now)  # they may be paying it by hand right now
+    if attempt := _claim(mandate, now):
+        _send(attempt, now)
+
+
+def resume_charge(attempt: Attempt, *, now: datetime) -> None:
+    """After a crash or a lost answer. Stripe forgets a key in a day, so this looks first."""
+    assert attempt.mandate
+    lease = Attempt.objects.filter(pk=attempt.pk, next_check_at__lte=now)
+    if not lease.update(next_check_at=now + STARTING_LEASE):
+        return
+    try:
+        theirs = {"customer": attempt.mandate.stripe_customer_id}
+        intents = list(stripe_for(attempt.account).each("/v1/payment_intents", theirs))
+    except StripeRefused as refusal:
+        leave_to_a_person(attempt, str(refusal), now=now)
+        raise
+    if made := next((i for i in intents if i["metadata"].get(_MARK) == str(attempt.key)), None):
+        _adopt(attempt, made["id"], now)
+    elif _due_under(attempt.mandate.pk, now) == _Due(
+        attempt.instalment, attempt.amount, attempt.invoice_ids
+    ):
+        _send(attempt, now)
+    else:
+        unsent = Attempt.objects.filter(pk=attempt.pk, status=AttemptStatus.STARTING, intent_id="")
+        unsent.update(status=AttemptStatus.DROPPED, instalment="", next_check_at=None)
+
+
+def _due_under(mandate_id: int, now: datetime) -> _Due | None:
+    mandate = Mandate.objects.select_related("plan", "account__merchant").get(pk=mandate_id)
+    plan, snapshot = mandate.plan, load_snapshot(mandate.plan.case_id, now=now)
+    merchant = snapshot.merchant
+    covered = _covered(plan, snapshot)
+    if (
+        mandate.status != MandateStatus.ACTIVE
+        or not merchant.is_live
+        or merchant.paused_since
+        or mandate.method not in methods_of(mandate.account, snapshot.case.currency)
+        or not is_running(plan, snapshot)
+        or any(_stops_charging(hold, covered) for hold in snapshot.holds)
+    ):
+        return None
+    paid = plan.balance_at_start - sum(invoice.outstanding for invoice in covered)
+    owed_by_then = accumulate(amount for _, amount in plan.instalments)
+    for place, ((day, agreed), owed) in enumerate(zip(plan.instalments, owed_by_then, strict=True)):
+        if (short := min(owed, plan.balance_at_start) - paid) > 0:
+            amount = min(short, agreed, snapshot.net_of_credits(covered).minor)
+            is_due = amount > 0 and date.fromisoformat(day) <= snapshot.today
+            ids = [invoice.pk for invoice in covered]
+            return _Due(f"{plan.pk}:{place}", amount, ids) if is_due else None
+    return None
+
+
+def _covered(plan: Promise, snapshot: Snapshot) -> list[Invoice]:
+    return [i for i in snapshot.debts if i.pk in plan.invoice_ids or i.kind == InvoiceKind.BALANCE]
+
+
+def _stops_charging(hold: Hold, covered: list[Invoice]) -> bool:
+    if hold.kind == HoldKind.PLAN or hold.kind in ADDRESS_HOLDS:
+        return False
+    return hold.invoice_id is None or any(invoice.pk == hold.invoice_id for invoice in covered)
+
+
+@merchant_lock()
+def _claim(mandate: Mandate, now: datetime) -> Attempt | None:
+    """Committed before Stripe is asked, so that a crash cannot lead to a second charge."""
+    case, due = mandate.plan.case, _due_under(mandate.pk, now)
+    if due is None or Attempt.objects.filter(instalment=due.instalment).exists():
+        return None
+    drop_unopened(undecided(case.pk))
+    if undecided(case.pk).exists():
+        return None
+    attempt = Attempt.objects.create(
+        merchant_id=case.merchant_id,
+        account=mandate.account,
+        case=case,
+        mandate=mandate,
+        instalment=due.instalment,
+        method=mandate.method,
+        amount=due.amount,
+        invoice_ids=due.invoice_ids,
+        description=describe(case.merchant.name, due.invoice_ids),
+        started_at=now,
+        next_check_at=now + STARTING_LEASE,
+    )
+    facts = {"mandate": mandate.pk, "amount": due.amount, "currency": case.currency}
+    output = {"attempt": attempt.pk, "instalment": due.instalment}
+    record(Row("instalment.charging", STRIPE, case.customer_id, case.pk, facts, output), now=now)
+    return attempt
+
+
+def _send(attempt: Attempt, now: datetime) -> None:
+    try:
+        intent = stripe_for(attempt.account).post(
+            "/v1/payment_intents", _intent(attempt), idempotency_key=f"dunwell-{attempt.key}"
+        )
+    except StripeRefused as refusal:
+        intent = refusal.error.get("payment_intent") or {}
+        if not intent:
+            _fail(attempt, str(refusal), now)
+            return
+    except NotChargeable:
+        _fail(attempt, "Stripe cannot take that amount.", now)
+        return
+    _adopt(attempt, intent["id"], now)
+
+
+def _adopt(attempt: Attempt, intent_id: str, now: datetime) -> None:
+    Attempt.objects.filter(pk=attempt.pk).update(intent_id=intent_id)
+    reread(attempt, now=now)
+
+
+@merchant_lock()
+def _fail(attempt: Attempt, reason: str, now: datetime) -> None:
+    starting = Attempt.objects.filter(pk=attempt.pk, status=AttemptStatus.STARTING)
+    if starting.update(status=AttemptStatus.FAILED, next_check_at=None):
+        tell_of_decline(attempt, reason, now=now)
+
+
+def _intent(attempt: Attempt) -> StripeObject:
+    assert attempt.mandate
+    return {
+        "amount": to_charge(attempt.money),
+        "currency": attempt.case.currency.lower(),
+        "customer": attempt.mandate.stripe_customer_id,
+        "payment_method": attempt.mandate.payment_method_id,
+        "allowed_payment_method_types": [METHOD_TYPES[Method(attempt.method)]],
+        "off_session": True,
+        "confirm": True,
+        "description": attempt.description,
+        "metadata": {_MARK: str(attempt.key)},
+    }
