@@ -114,6 +114,9 @@ class Member(MerchantOwned):
         max_length=4, choices=choices(NoticeLanguage), default=NoticeLanguage.ENGLISH.value
     )
 
+    wants_digest = models.BooleanField(default=True)
+    digest_sent_on = models.DateField(null=True)
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant", "user"], name="one_membership")]
 
@@ -126,6 +129,7 @@ class NoticeKind(StrEnum):
     RECEIPT = "receipt"
     SECURITY = "security"
     BILLING = "billing"
+    DIGEST = "digest"
 
 
 class Notice(MerchantOwned):

@@ -6,12 +6,12 @@ from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 
 from backoffice.navigation import count_waiting
-from backoffice.pages import show
-from backoffice.switches import banners
-from backoffice.urgency import urgent_replies
-from backoffice.visit import current_visit
 from cases.models import Case
 from compliance.money import Money
+from desk.pages import show
+from desk.switches import banners
+from desk.urgency import urgent_replies
+from desk.visit import current_visit
 from ledger.tenancy import merchant_scope
 from outreach.models import Loop
 from outreach.waiting import reasons_for_waiting
@@ -25,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
     for merchant in current_visit().merchants.values():
         with merchant_scope(merchant.pk):
             summaries.append(banners() | _summary(merchant.currency))
-    return show(request, "home", {"title": "Home", "summaries": summaries})
+    return show(request, "backoffice/home", {"title": "Home", "summaries": summaries})
 
 
 def _summary(own_currency: str) -> dict[str, Any]:

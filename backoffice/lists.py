@@ -1,25 +1,17 @@
-"""What every list shares: tabs, search, the merchant column, and no way to edit a row."""
+"""A listing as the admin draws it: with a merchant column, and no way to edit a row."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from collections.abc import Iterator
+from typing import Any
 
 from django.contrib import admin
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 
-from backoffice.site import View, site
-from backoffice.visit import current_visit
-
-
-@dataclass(frozen=True, slots=True)
-class Tab:
-    key: str
-    label: str
-    rows: Q
-    empty_title: str
-    empty_text: str
+from backoffice.site import site
+from desk.door import View
+from desk.lists.listing import Filter, Listing, Tab
+from desk.visit import current_visit
 
 
 class TabFilter(admin.SimpleListFilter):
@@ -42,56 +34,42 @@ class TabFilter(admin.SimpleListFilter):
             yield {"display": tab.label, "query_string": query, "selected": tab is self.tab}
 
 
-class FieldFilter(admin.SimpleListFilter):
-    """On the field named like its parameter. Django's own would offer every merchant's values."""
+def _as_admin_filter(spec: Filter) -> type[admin.SimpleListFilter]:
+    class FieldFilter(admin.SimpleListFilter):
+        title, parameter_name = spec.title, spec.field
 
-    options: ClassVar[Mapping[str, str]]
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            return list(spec.options.items())
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return list(self.options.items())
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+            return spec.apply(queryset, self.value())
 
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if self.value() is None:
-            return queryset
-        if self.value() not in dict(self.lookup_choices):
-            return queryset.none()
-        return queryset.filter(**{str(self.parameter_name): self.value()})
-
-
-def field_filter(title: str, field: str, options: Mapping[str, str]) -> type[FieldFilter]:
-    attributes = {"title": title, "parameter_name": field, "options": options}
-    return type("FieldFilter", (FieldFilter,), attributes)
-
-
-class MerchantFilter(FieldFilter):
-    title, parameter_name = "merchant", "merchant_id"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(str(pk), merchant.name) for pk, merchant in current_visit().merchants.items()]
+    return FieldFilter
 
 
 class ListAdmin(ModelAdmin):
-    title: ClassVar[str]
-    # Parameters that other pages' links may narrow the list by.
-    narrowed_by: ClassVar[tuple[str, ...]] = ()
+    """Mixed with a `Listing`."""
 
-    actions: Any = None
     change_list_template = "backoffice/list.html"
     list_display_links = None
-    list_per_page = 50
     list_max_show_all = 0
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
 
-    def tabs(self) -> list[Tab]:
-        """The first is the default."""
-        raise NotImplementedError
+    def check(self, **options: Any) -> list[Any]:
+        return []  # Django's checks know nothing of our filters
 
-    def load_for_page(self, rows: list[Any]) -> None:
-        """Fetches, for all the rows of a page at once, what their columns need."""
+    def get_actions(self, request: HttpRequest) -> Any:
+        return super().get_actions(request) if self.offers_actions(request) else {}
 
-    def page_context(self, request: HttpRequest) -> dict[str, Any]:
-        return {}
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        return self.search(queryset, search_term), False
+
+    @admin.display(description=ModelAdmin.action_checkbox.short_description)
+    def action_checkbox(self, row: Any) -> Any:
+        return super().action_checkbox(row) if current_visit().may(row.merchant_id) else ""
 
     @admin.display(description="Merchant")
     def merchant_name(self, row: Any) -> str:
@@ -105,8 +83,10 @@ class ListAdmin(ModelAdmin):
         return [first, *(["merchant_name"] if visit.has_several else []), *rest]
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
-        merchants = [MerchantFilter] if current_visit().has_several else []
-        return [TabFilter, *merchants, *self.list_filter]
+        visit = current_visit()
+        names = {str(pk): merchant.name for pk, merchant in visit.merchants.items()}
+        merchants = [Filter("merchant", "merchant_id", names)] if visit.has_several else []
+        return [TabFilter, *map(_as_admin_filter, [*merchants, *self.filters()])]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         filters = [spec.parameter_name for spec in self.get_list_filter(request)]
@@ -123,7 +103,8 @@ class ListAdmin(ModelAdmin):
         return changelist
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().changelist_view(request, {"title": self.title, **self.page_context(request)})
+        context = {"title": self.title, "tools": self.tools, **self.page_context(request)}
+        return super().changelist_view(request, context)
 
     def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return True  # the scope decides which rows
@@ -138,7 +119,7 @@ class ListAdmin(ModelAdmin):
         return False
 
 
-def list_of(model: type[Model], model_admin: type[ListAdmin]) -> View:
-    site.register(model, model_admin)
-    view: View = site.get_model_admin(model).changelist_view
+def list_of(listing: type[Listing]) -> View:
+    site.register(listing.model, type(listing.__name__, (listing, ListAdmin), {}))
+    view: View = site.get_model_admin(listing.model).changelist_view
     return view

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.urls import reverse
 
-from backoffice.urgency import urgent_replies
-from backoffice.visit import Visit
 from cases.customers import customers_without_address
 from cases.models import WorkItem
+from desk.urgency import urgent_replies
+from desk.visit import Visit
 from outreach.drafts import waiting_drafts
 from outreach.models import Reply, ReplyStatus
 from payments.models import Receipt

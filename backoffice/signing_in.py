@@ -6,7 +6,7 @@ from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
@@ -14,8 +14,9 @@ from django.views.decorators.http import require_GET
 from accounts.models import User
 from accounts.roles import roles_of
 from accounts.sign_in import note_sign_in, user_for_link
-from backoffice.actions import way_back
-from backoffice.pages import show
+from backoffice.site import site
+from desk.actions import way_back
+from desk.pages import show
 
 _CAME_BY_LINK = "came_by_link"
 
@@ -42,7 +43,8 @@ def sign_in_by_link(request: HttpRequest, user_id: int, token: str) -> HttpRespo
         note_sign_in(request)
         request.session[_CAME_BY_LINK] = True
     elif request.user.pk != user_id:
-        return show(request, "spent_link", {"title": "This link has expired"}, status=410)
+        context = site.each_context(request) | {"title": "This link has expired"}
+        return render(request, "backoffice/spent_link.html", context, status=410)
     return redirect("admin:drafts")
 
 
@@ -67,7 +69,7 @@ def choose_password(request: HttpRequest) -> HttpResponse:
         "button": "Save the password",
         "back": reverse("admin:index"),
     }
-    return show(request, "action", context)
+    return show(request, "desk/action", context)
 
 
 class PasswordForm(forms.Form):
@@ -92,4 +94,4 @@ def sign_in_again(request: HttpRequest) -> HttpResponse:
         "button": "Go on",
         "back": reverse("admin:index"),
     }
-    return show(request, "action", context)
+    return show(request, "desk/action", context)

@@ -7,6 +7,7 @@ from accounts.roles import require_role
 from cases.changes import mark_changed
 from cases.holds import lift_holds
 from cases.models import Entry, EntryKind, Invoice, OwnEntry
+from compliance.money import BadAmount
 from compliance.refusal import Refusal
 from compliance.vocabulary import HoldKind
 from ledger.actor import Actor
@@ -62,18 +63,38 @@ def reverse_entry(entry: Entry, *, dated: date) -> None:
 
 @merchant_lock()
 def write_off(*, invoice_id: int, reason: str, actor: Actor, now: datetime) -> None:
+    _forgo(invoice_id, None, EntryKind.WRITE_OFF, "invoice.written_off", reason, actor, now)
+
+
+@merchant_lock()
+def give_credit(*, invoice_id: int, amount: int, reason: str, actor: Actor, now: datetime) -> None:
+    """It counts at once, and not again when the books show it on that invoice."""
+    _forgo(invoice_id, amount, EntryKind.CREDIT, "invoice.credited", reason, actor, now)
+
+
+def _forgo(
+    invoice_id: int,
+    part: int | None,
+    kind: EntryKind,
+    action: str,
+    reason: str,
+    actor: Actor,
+    now: datetime,
+) -> None:
     require_role(actor, Role.OWNER)
     invoice = Invoice.objects.select_related("case", "merchant").get(pk=invoice_id)
-    amount, case = invoice.outstanding, invoice.case
-    if amount <= 0:
+    amount, case = invoice.outstanding if part is None else part, invoice.case
+    if invoice.outstanding <= 0:
         raise NothingOutstanding(f"Nothing is outstanding on {invoice}.")
+    if not 0 < amount <= invoice.outstanding:
+        raise BadAmount(f"It must be more than nothing, up to {case.money(invoice.outstanding)}.")
     today = now.astimezone(invoice.merchant.zone).date()
-    post_own_entry(invoice, kind=EntryKind.WRITE_OFF, amount=-amount, dated=today)
-    lift_payment_holds(invoice, reason="The rest was written off.", actor=actor, now=now)
+    post_own_entry(invoice, kind=kind, amount=-amount, dated=today)
+    if not invoice.outstanding:
+        lift_payment_holds(invoice, reason="The rest was given up.", actor=actor, now=now)
     mark_changed(customer_ids=[case.customer_id])
     output = {"invoice": invoice.pk, "amount": amount, "currency": case.currency}
-    row = Row("invoice.written_off", actor, case.customer_id, case.pk, {}, output, reasoning=reason)
-    record(row, now=now)
+    record(Row(action, actor, case.customer_id, case.pk, {}, output, reasoning=reason), now=now)
 
 
 def lift_payment_holds(invoice: Invoice, *, reason: str, actor: Actor, now: datetime) -> None:

@@ -64,7 +64,7 @@ def place_hold(
     if actor.kind != ActorKind.PERSON and until is None and not source:
         summary = f"{hold}. {reason}"
         ask_a_person(
-            WorkKind.HOLD,
+            WorkKind.DEDUCTION if kind == HoldKind.DEDUCTION else WorkKind.HOLD,
             subject=f"hold:{hold.pk}",
             summary=summary,
             customer_id=customer_id,

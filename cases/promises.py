@@ -9,7 +9,7 @@ from accounts.policies import current_policies
 from accounts.roles import require_role
 from cases.changes import mark_changed
 from cases.holds import lift_hold, place_hold
-from cases.models import Case, Hold, Invoice, Promise, PromiseStatus, WorkKind
+from cases.models import Case, Hold, Invoice, Promise, PromiseStatus, WorkItem, WorkKind
 from cases.worklist import ask_a_person, close_items_about
 from compliance.calendar import add_business_days, spell, start_of
 from compliance.refusal import Refusal
@@ -95,8 +95,28 @@ def unkept_in_a_row(promises: Sequence[Promise]) -> list[Promise]:
     return list(takewhile(lambda promise: promise.status != PromiseStatus.KEPT, counted))
 
 
+def report_broken(promise: Promise, *, now: datetime) -> None:
+    """Once. The item closes by itself when money or a new promise comes."""
+    subject = f"promise:{promise.pk}"
+    if not WorkItem.objects.filter(subject=subject).exists():
+        ask_a_person(
+            WorkKind.BROKEN_PROMISE,
+            subject=subject,
+            summary=f"Payment was promised for {spell(promise.pay_by)}, and has not arrived.",
+            customer_id=promise.case.customer_id,
+            now=now,
+        )
+
+
+def _close_broken(case_ids: Container[int], now: datetime) -> None:
+    items = WorkItem.objects.filter(kind=WorkKind.BROKEN_PROMISE, closed_at=None)
+    rows = items.values_list("subject", "customer__cases")
+    close_items_about({subject for subject, case_id in rows if case_id in case_ids}, now=now)
+
+
 def note_money_arrived(*, case_ids: Container[int], actor: Actor, now: datetime) -> None:
     """Any payment counts as keeping a promise: nobody who has just paid is told otherwise."""
+    _close_broken(case_ids, now)
     for promise in Promise.objects.filter(status=PromiseStatus.OPEN).select_related("hold", "case"):
         if promise.case_id not in case_ids:
             continue
@@ -131,6 +151,7 @@ def _open(
     now: datetime,
 ) -> None:
     case = promise.case
+    _close_broken([case.pk], now)
     for earlier in case.promises.filter(status=PromiseStatus.OPEN):
         _end(earlier, PromiseStatus.REPLACED, "A new promise replaces it.", actor, now)
     promise.merchant_id, promise.made_at = case.merchant_id, now

@@ -141,6 +141,11 @@ class Snapshot:
         held = {hold.address for hold in self.holds}
         return [contact for contact in self.contacts if contact.email not in held | {""}]
 
+    @property
+    def lacks_an_address(self) -> bool:
+        is_to_be_written_to = bool(self.debts) and self.policy.contact != "never"
+        return is_to_be_written_to and not self.addresses(ContactRole.TO)
+
     def addresses(self, role: ContactRole) -> list[str]:
         return [contact.email for contact in self.recipients if contact.role == role]
 

@@ -18,7 +18,7 @@ from compliance.money import exponent
 from compliance.vocabulary import Method
 from outreach.facts import line_of, pdf_name
 from outreach.rendering import TableRow, table_row
-from payments.payable import NotPayable, open_to_payment, payable, pending_receipts
+from payments.payable import NotPayable, is_frozen, open_to_payment, payable, pending_receipts
 
 ONLINE = (Method.CARD, Method.ACH, Method.USDC)
 _MOST_IN_A_REFERENCE = 8
@@ -37,16 +37,18 @@ class Line:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@at_pay_link()
+@at_pay_link(even_if_frozen=True)  # software must get a refusal, not a page
 def statement(visit: Visit) -> HttpResponse:
     if is_x402(visit.request) and (answer := x402_response(visit.request, visit.snapshot)):
         return answer
+    if is_frozen(visit.snapshot):
+        return visit.page("frozen")
     done = visit.request.GET.get("done")
     return statement_page(visit, news=visit.say(f"done.{done}") if done in _NEWS else "")
 
 
 @require_http_methods(["GET", "POST"])
-@at_pay_link()
+@at_pay_link(even_if_frozen=True)
 def for_software(visit: Visit) -> HttpResponse:
     if answer := x402_response(visit.request, visit.snapshot):
         return answer

@@ -23,7 +23,12 @@ _GRAVITY = {kind: rank for rank, kind in enumerate(_LEGAL_HOLDS)}
 
 _REFUSED_BY_CONTACT_POLICY = {
     "statements_only": {MessageKind.REMINDER, MessageKind.THANK_YOU},
-    "never": {MessageKind.REMINDER, MessageKind.THANK_YOU, MessageKind.STATEMENT},
+    "never": {
+        MessageKind.REMINDER,
+        MessageKind.THANK_YOU,
+        MessageKind.STATEMENT,
+        MessageKind.ONE_OFF,
+    },
 }
 _NEEDS_FRESH_BOOKS = {MessageKind.REMINDER, MessageKind.STATEMENT}
 

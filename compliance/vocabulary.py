@@ -35,6 +35,7 @@ class MessageKind(StrEnum):
     REMINDER = "reminder"
     THANK_YOU = "thank_you"
     STATEMENT = "statement"
+    ONE_OFF = "one_off"  # in a person's own words
     ANSWER = "answer"
     WELFARE_NOTE = "welfare_note"
 

@@ -32,6 +32,7 @@ COMMANDS = {
     "stripe": ("stripe", "Show or set up the Stripe account that takes cards and debits."),
     "wallet": ("usdc", "Show or set up the wallet that takes USDC."),
     "billing": ("billing", "Show the Dunwell subscription, and a month's statement."),
+    "key": ("keys", "Issue, list or revoke API keys."),
     "verify": ("money", "Check the ledger's chain and every balance."),
     "eval": ("evaluating", "Run an agent over examples, and score it."),
     "policy": ("merchants", "Show or change the policy."),

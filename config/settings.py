@@ -6,7 +6,9 @@ from urllib.parse import urlsplit
 
 import environ
 
+from api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from config import environment
+from config.account_settings import *  # noqa: F403
 
 env = environ.Env()
 
@@ -35,6 +37,13 @@ DUNWELL_BILLING_TRIAL_DAYS = int(
     environment.number("DUNWELL_BILLING_TRIAL_DAYS", Decimal(30), most=730)
 )
 DUNWELL_RPC_URLS = environment.rpc_urls()
+DUNWELL_ALLOW_PRIVATE_HOSTS = env.bool("DUNWELL_ALLOW_PRIVATE_HOSTS", False)
+DUNWELL_SIGN_UP = env.bool("DUNWELL_SIGN_UP", True)
+DUNWELL_MAIL_FROM = env.str("DUNWELL_MAIL_FROM", "")
+SLACK_CLIENT_ID = env.str("SLACK_CLIENT_ID", "")
+SLACK_CLIENT_SECRET = env.str("SLACK_CLIENT_SECRET", "")
+SLACK_SIGNING_SECRET = env.str("SLACK_SIGNING_SECRET", "")
+SLACK_URL = env.str("SLACK_URL", "") or "https://slack.com"
 X402_FACILITATOR_URL = env.str("X402_FACILITATOR_URL", "")
 
 SECRET_KEY = environment.secret("secret_key", folder=DUNWELL_HOME)
@@ -53,6 +62,13 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_celery_beat",
+    "django_htmx",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "ledger",
     "accounts",
     "cases",
@@ -61,7 +77,10 @@ INSTALLED_APPS = [
     "payments.usdc",
     "payments.billing",
     "outreach",
+    "outreach.slack",
     "intake",
+    "reports",
+    "api",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -71,6 +90,8 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
@@ -86,8 +107,6 @@ AUTH_PASSWORD_VALIDATORS = [
     },
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-LOGIN_URL = "admin:login"
-LOGIN_REDIRECT_URL = "admin:index"
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60  # the life of a sign-in link
 
 TIME_ZONE = "UTC"
@@ -102,11 +121,12 @@ TEMPLATES = [
         "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["desk.tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     }
 ]
@@ -115,6 +135,9 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 REDIS_URL = env.str("REDIS_URL", "")
+# Rate limits count here, so several web servers must share it.
+_BACKEND = "redis.RedisCache" if REDIS_URL else "locmem.LocMemCache"
+CACHES = {"default": {"BACKEND": f"django.core.cache.backends.{_BACKEND}", "LOCATION": REDIS_URL}}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
@@ -123,10 +146,15 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
 CELERY_IMPORTS = [
+    "api.tasks",
+    "intake.tasks",
+    "outreach.slack.tasks",
     "outreach.tasks",
     "payments.billing.tasks",
     "payments.stripe.tasks",
     "payments.usdc.tasks",
+    "reports.digest_tasks",
+    "reports.tasks",
 ]
 CELERY_BEAT_SCHEDULE = {
     "tick": {"task": "outreach.tasks.tick_every_merchant", "schedule": 300},
@@ -135,6 +163,11 @@ CELERY_BEAT_SCHEDULE = {
     "stripe": {"task": "payments.stripe.tasks.sweep_stripe", "schedule": 60},
     "usdc": {"task": "payments.usdc.tasks.poll_usdc", "schedule": 10},
     "billing": {"task": "payments.billing.tasks.sweep_billing", "schedule": 3600},
+    "imports": {"task": "intake.tasks.sweep_imports", "schedule": 30},
+    "slack": {"task": "outreach.slack.tasks.sweep_slack", "schedule": 10},
+    "webhooks": {"task": "api.tasks.sweep_webhooks", "schedule": 10},
+    "reports": {"task": "reports.tasks.sweep_reports", "schedule": 900},
+    "digests": {"task": "reports.digest_tasks.send_digests", "schedule": 900},
 }
 
 LOGGING = {
@@ -151,9 +184,9 @@ UNFOLD = {
     "SITE_TITLE": "Dunwell",
     "SITE_HEADER": "Dunwell",
     "SITE_SYMBOL": "handshake",
-    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}backoffice-icon.svg"}],
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}icon.svg"}],
     "THEME": "light",
-    "STYLES": [f"{STATIC_URL}backoffice.css", f"{STATIC_URL}draft-card.css"],
+    "STYLES": [f"{STATIC_URL}{name}.css" for name in ("desk", "draft-card", "backoffice")],
     "COLORS": {
         "primary": {"100": "#ccfbf1", "500": "#14b8a6", "600": "#0f766e", "700": "#115e59"},
     },

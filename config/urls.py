@@ -1,7 +1,6 @@
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
-from django.views.generic import RedirectView
 
 from api.webhooks import resend_webhook
 
@@ -12,11 +11,13 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("", include("portal.urls")),
     path("healthz", healthz),
     path("", include("backoffice.urls")),
     path("hooks/resend", resend_webhook),
     path("", include("api.stripe_hooks")),
     path("", include("api.billing_hooks")),
+    path("", include("api.slack_hooks")),
+    path("api/v1/", include("api.urls")),
     path("p/", include("checkout.urls")),
 ]

@@ -94,8 +94,15 @@ def read_options(options: ImportOptions) -> ReadOptions:
 
 
 def import_file(*, path: Path, options: ImportOptions, actor: Actor, now: datetime) -> Imported:
+    content = load(path, name=path.name)
+    return import_content(name=path.name, content=content, options=options, actor=actor, now=now)
+
+
+def import_content(
+    *, name: str, content: bytes, options: ImportOptions, actor: Actor, now: datetime
+) -> Imported:
     require_role(actor, Role.APPROVER)
-    upload = Upload.of(path.name, load(path, name=path.name))
+    upload = Upload.of(name, content)
     if document := upload.settled(customer=options.customer):
         filed = already_stored(document)
         return Imported(

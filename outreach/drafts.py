@@ -22,6 +22,7 @@ from outreach.facts import (
     instalment_facts,
     reminder_facts,
     thank_you_facts,
+    unprompted_facts,
     with_plan_offer,
 )
 from outreach.models import Delivery, DeliveryStatus, Draft, DraftStatus, Reply, ReplyStatus
@@ -94,6 +95,8 @@ def _facts_again(draft: Draft, dossier: Dossier) -> Facts | None:
         return answer_facts(snapshot, draft.reply, draft.facts.purpose)
     if draft.kind == MessageKind.THANK_YOU:
         return thank_you_facts(snapshot)
+    if draft.kind in (MessageKind.STATEMENT, MessageKind.ONE_OFF):
+        return unprompted_facts(snapshot, MessageKind(draft.kind))
     if draft.facts.is_instalment_reminder:
         return instalment_facts(snapshot)
     step = next_step(dossier)
@@ -122,6 +125,13 @@ def end_drafts(
         rows.append(draft_row(f"draft.{status}", draft, actor, reasoning=reason))
         if draft.reply and status != DraftStatus.REVISED:
             _leave_unanswered(draft, draft.reply, reason, now)
+        if draft.kind == MessageKind.ONE_OFF and status in (DraftStatus.STALE, DraftStatus.FAILED):
+            summary = f"Your message “{draft.subject}” was not sent. {reason}"
+            about: dict[str, Any] = {
+                "subject": f"draft:{draft.pk}",
+                "customer_id": draft.case.customer_id,
+            }
+            ask_a_person(WorkKind.DELIVERY, summary=summary, now=now, **about)
     save_fields(list(reasons), ["status", "outcome"])
     if approved:
         unsent = Delivery.objects.filter(draft_id__in=approved, status=DeliveryStatus.QUEUED)

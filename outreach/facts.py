@@ -89,6 +89,17 @@ def thank_you_facts(snapshot: Snapshot) -> Facts | None:
     return Facts(kind=MessageKind.THANK_YOU, lines=_lines(settled, snapshot), **parties)
 
 
+def unprompted_facts(snapshot: Snapshot, kind: MessageKind) -> Facts:
+    """For a statement or a one-off message, which a person decides to send."""
+    return Facts(
+        kind=kind,
+        purpose=Purpose.ACCOUNT if kind == MessageKind.STATEMENT else Purpose.OWN_WORDS,
+        lines=_lines(snapshot.chaseable, snapshot),
+        credits=_lines(snapshot.credits, snapshot),
+        **_parties(snapshot, escalate=False),
+    )
+
+
 def answer_facts(snapshot: Snapshot, reply: Reply, purpose: Purpose) -> Facts | None:
     """None where code cannot answer it: the copy is not here, or the plan is outside policy."""
     parties = _parties(snapshot, escalate=False)

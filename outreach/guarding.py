@@ -58,7 +58,8 @@ def _is_on_the_debt(hold: Hold, facts: Facts) -> bool:
     """Rather than on the customer. Such a hold stops reminders, but not thanks or answers."""
     if hold.invoice_id or hold.address or facts.kind == MessageKind.REMINDER:
         return bool(hold.invoice_id)
-    if facts.purpose == Purpose.OWN_WORDS:  # a dispute can only be settled by answering it
+    # A dispute can only be settled by answering it.
+    if (facts.kind, facts.purpose) == (MessageKind.ANSWER, Purpose.OWN_WORDS):
         return hold.kind not in {*FREEZING_HOLDS, HoldKind.PAUSED}
     return hold.kind in (HoldKind.PROMISE, HoldKind.PLAN, HoldKind.CONVERSATION)
 

@@ -118,7 +118,11 @@ class Draft(MerchantOwned):
         if self.stage:
             return Stage(self.stage).message
         is_instalment = self.kind == MessageKind.REMINDER
-        return "instalment reminder" if is_instalment else self.kind.replace("_", " ")
+        return (
+            "instalment reminder"
+            if is_instalment
+            else self.kind.replace("one_off", "one-off message").replace("_", " ")
+        )
 
     @cached_property
     def facts(self) -> Facts:

@@ -10,6 +10,7 @@ from agents.diplomat.deciding import Action
 from agents.diplomat.facts import Facts, Purpose
 from cases.holds import place_hold
 from cases.models import Case
+from cases.promises import report_broken
 from cases.snapshot import Snapshot
 from compliance.calendar import spell, start_of
 from compliance.guard import check_standing
@@ -177,6 +178,8 @@ def _courtesy(
 
 def _remind(plan: Plan, step: Send, open_drafts: dict[str, Draft], team: Team) -> None:
     snapshot, facts = plan.snapshot, reminder_facts(plan.snapshot, step)
+    if step.broken_promise:
+        plan.acts.append(partial(report_broken, step.broken_promise))
     verdict = _may_write(plan, facts)
     if verdict.allowed:
         brief = brief_for(plan.dossier, facts, step.reasoning)

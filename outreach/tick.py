@@ -14,7 +14,7 @@ from cases.bulk import save_fields
 from cases.changes import mark_due
 from cases.models import DUE_NOW, Case, WorkKind
 from cases.snapshot import Setting
-from cases.worklist import ask_a_person, close_items_about
+from cases.worklist import ask_a_person, close_items_about, note_reach
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
@@ -221,6 +221,7 @@ def _update_cases(plans: list[Plan], now: datetime) -> None:
                 customer_id=case.customer_id,
                 now=now,
             )
+    note_reach({plan.snapshot.case: not plan.snapshot.lacks_an_address for plan in plans}, now=now)
     for plan in plans:
         case = plan.snapshot.case
         case.route, case.waiting_for, case.next_step = plan.route, plan.waiting_for, plan.next_step

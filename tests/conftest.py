@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 import time_machine
+from django.core.cache import cache
 from django.core.management.commands import flush
 from django.db import connection
 from hypothesis import settings as hypothesis_settings
@@ -41,6 +42,11 @@ def _flush_past_the_triggers():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(flush.Command, "handle", handle_without_triggers)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _forget_rate_limits():
+    cache.clear()
 
 
 @pytest.fixture

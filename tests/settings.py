@@ -5,7 +5,16 @@ import os
 import shutil
 import tempfile
 
-PROVIDERS = ("RESEND_", "EMAIL_URL", "GEMINI_", "ANTHROPIC_", "OPENAI_", "STRIPE_", "X402_")
+PROVIDERS = (
+    "RESEND_",
+    "EMAIL_URL",
+    "GEMINI_",
+    "ANTHROPIC_",
+    "OPENAI_",
+    "STRIPE_",
+    "X402_",
+    "SLACK_",
+)
 for name in list(os.environ):
     if name.startswith(("DUNWELL_", *PROVIDERS)):
         del os.environ[name]
@@ -21,3 +30,5 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": str(DUNWELL_HOME / "test.sqlite3")}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Each process its own, so that no test counts against another's rate limit.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}

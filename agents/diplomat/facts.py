@@ -32,6 +32,7 @@ class Purpose(StrEnum):
 
     COPY = "copy"
     STATEMENT = "statement"
+    ACCOUNT = "account"  # a statement that nobody asked for
     PART_PAYMENT = "part_payment"
     PLAN = "plan"
     INSTALMENT = "instalment"

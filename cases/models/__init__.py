@@ -10,6 +10,7 @@ from cases.models.documents import (
 )
 from cases.models.holds import Hold, Promise, PromiseStatus
 from cases.models.invoices import Books, Chased, Entry, EntryKind, Invoice, InvoiceKind, OwnEntry
+from cases.models.notes import Note
 from cases.models.worklist import WorkItem, WorkKind
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Hold",
     "Invoice",
     "InvoiceKind",
+    "Note",
     "OwnEntry",
     "PaidInvoice",
     "Promise",

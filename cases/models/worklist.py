@@ -2,13 +2,17 @@ from enum import StrEnum
 
 from django.db import models
 
-from accounts.models import MerchantOwned, choices
+from accounts.models import MerchantOwned, User, choices
 from cases.models.customers import Customer
 
 
 class WorkKind(StrEnum):
     URGENT = "urgent"
     REPLY = "reply"
+    DISPUTE = "dispute"
+    DEDUCTION = "deduction"
+    BROKEN_PROMISE = "broken_promise"
+    NO_ADDRESS = "no_address"
     CONTRACT = "contract"
     FAILURE = "failure"
     LEFT_TO_A_PERSON = "left_to_a_person"
@@ -25,6 +29,7 @@ class WorkItem(MerchantOwned):
     kind = models.CharField(max_length=20, choices=choices(WorkKind))
     subject = models.CharField(max_length=60, help_text="What it is about, such as `receipt:7`.")
     customer = models.ForeignKey(Customer, null=True, on_delete=models.PROTECT, related_name="+")
+    assignee = models.ForeignKey(User, null=True, on_delete=models.PROTECT, related_name="+")
     summary = models.TextField()
     opened_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)

@@ -7,7 +7,7 @@ import click
 
 from accounts import clock
 from cases.customers import customers_without_address
-from cases.models import DUE_NOW, Case, WorkItem
+from cases.models import DUE_NOW, Case, WorkItem, WorkKind
 from cases.snapshot import Snapshot, open_snapshots
 from compliance.money import totals_by_currency
 from config.commands.invocation import Invocation, command, count, progress, show_table
@@ -109,8 +109,9 @@ def cases(call: Invocation) -> None:
 
 @command("worklist")
 def worklist(call: Invocation) -> None:
-    items = WorkItem.objects.filter(closed_at=None).order_by("pk")
+    items = WorkItem.objects.filter(closed_at=None).exclude(kind=WorkKind.NO_ADDRESS).order_by("pk")
     rows = list(items.values_list("kind", "customer__name", "summary"))
+    # From the customers themselves, so that it is right before the first tick too.
     names = customers_without_address().values_list("name", flat=True)
     rows += [("no_address", name, "No reminder can reach them.") for name in names]
     headers = ["kind", "customer", "summary"]

@@ -148,7 +148,8 @@ class _Effects:
             kind, why = _FOR_A_PERSON[self.reading.intent]
             self._hold(kind, why)
             if not signals:
-                _ask(self.reply, WorkKind.REPLY, why, self.now)
+                is_dispute = kind == HoldKind.DISPUTE
+                _ask(self.reply, WorkKind.DISPUTE if is_dispute else WorkKind.REPLY, why, self.now)
                 return True
         if not signals:
             return False

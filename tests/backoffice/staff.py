@@ -52,12 +52,15 @@ class Staff:
             user.refresh_from_db()
             self.client.get(sign_in_link(user).removeprefix(settings.DUNWELL_BASE_URL))
 
+    def url(self, page, thing=None):
+        return url(page, thing)
+
     def request(self, method, path, data=None):
         # In an empty context, so that the test's own scope cannot stand in for the request's.
         return Page(Context().run(getattr(self.client, method), path, data, follow=True))
 
     def open(self, page, thing=None, /, **query):
-        return self.request("get", url(page, thing), query)
+        return self.request("get", self.url(page, thing), query)
 
     def post(self, page, thing=None, /, **data):
-        return self.request("post", url(page, thing), data)
+        return self.request("post", self.url(page, thing), data)

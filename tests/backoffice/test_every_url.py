@@ -85,6 +85,8 @@ def addresses(world):
         if pattern.name == "receipt-assign":
             path += f"?case={Case.objects.first().pk}"
         role = getattr(pattern.callback, "role", None)
+        if role == Role.VIEWER:  # it is about the member themselves
+            role = None
         found.append(Address(pattern.name, path, bool(model), role))
     return found
 

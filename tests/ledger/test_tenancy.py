@@ -7,7 +7,7 @@ from compliance.vocabulary import HoldKind
 from ledger.tenancy import UnscopedQuery
 from tests.world import Bill, run_command
 
-OURS = {"accounts", "cases", "intake", "ledger", "outreach", "payments"}
+OURS = {"accounts", "api", "cases", "intake", "ledger", "outreach", "payments", "reports"}
 SHARED_BY_MERCHANTS = {"User", "Merchant", "ResendEvent"}
 
 
