@@ -1,8 +1,8 @@
 """The Stripe account that takes a merchant's card and debit payments."""
 
 import click
-from backoffice.links import url
 from django.conf import settings
+from django.urls import reverse
 
 from accounts import clock
 from compliance.refusal import Refusal
@@ -30,7 +30,8 @@ def stripe(
         raise Refusal("Give one option at a time.")
     link = None
     if connect:
-        page = f"{settings.DUNWELL_BASE_URL}{url('merchant-payments', current_merchant_id())}"
+        path = reverse("admin:merchant-payments", args=[current_merchant_id()])
+        page = f"{settings.DUNWELL_BASE_URL}{path}"
         link = connecting.start_onboarding(back_to=page, actor=OPERATOR, now=clock.now())
     elif key:
         connecting.use_own_key(key=_ask("Secret key"), actor=OPERATOR, now=clock.now())

@@ -28,6 +28,10 @@ def receipts():
     return list(Receipt.objects.values_list("amount", "status", "settlement"))
 
 
+def payment_events():
+    return Event.objects.exclude(type="account.updated").count()
+
+
 def at_once(world, work, arguments):
     start = Barrier(len(arguments))
 
@@ -82,7 +86,7 @@ def test_twin_clicks_and_twin_webhooks_in_threads_give_one_receipt(world, api):
 
     at_once(world, hear, api.take_events() * 2)
 
-    assert (receipts(), Event.objects.count()) == ([(50000, "cleared", "FULL")], 2)
+    assert (receipts(), payment_events()) == ([(50000, "cleared", "FULL")], 2)
     assert world.run("verify")["ok"]
 
 
@@ -154,7 +158,7 @@ def test_only_fresh_signed_events_about_our_own_payments_count(world, api):
     assert post_event(event, secret="whsec_other") == post_event(event, age=301) == 401
     assert post_event(event | {"livemode": False}) == 204
     assert post_event(event | {"account": "acct_other"}) == 204
-    assert not Event.objects.exists()
+    assert payment_events() == 0
     assert post_event(event) == 204
     sweep(world)
-    assert (Event.objects.count(), receipts()) == (1, [])
+    assert (payment_events(), receipts()) == (1, [])
