@@ -1,6 +1,6 @@
 """Walks the URLconf, so that a new page is held to these rules without being named here."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import pytest
 from django.db import connection
@@ -9,86 +9,23 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
 from accounts.members import set_member
-from accounts.models import Merchant, Role
-from cases.holds import narrow_dispute
-from cases.models import Case, Hold
+from accounts.models import Role
+from cases.models import Hold
+from desk.urls import LISTS
 from ledger.models import Decision
 from outreach.models import Draft
-from tests.backoffice.mail import arrives, read_as
 from tests.backoffice.staff import Staff, url
-from tests.intake.papers import AGREEMENT, contract_pdf, saved
+from tests.walking import NAME, fill, fill_everything, walk
 from tests.world import Bill
-
-NAME = "<script>alert('Zephyr')</script>"
-LISTS = (
-    "drafts",
-    "outbox",
-    "cases",
-    "no-address",
-    "holds",
-    "worklist",
-    "receipts",
-    "ledger",
-    "replies",
-)
-
-
-@dataclass(frozen=True)
-class Address:
-    name: str
-    path: str
-    is_about_one_thing: bool
-    role: Role | None  # set for an action
-
-
-def fill(world, names, *, series="A"):
-    """Gives every list a row for each name, with that name wherever a user's text can go."""
-    bills = [
-        Bill(f"{series}{n}{kind}", "480.00", customer=f"{name} {kind}", email=email)
-        for n, name in enumerate(names)
-        for kind, email in {
-            "s": "s@z.example",
-            "w": "w@z.example",
-            "h": "",
-            "r": f"{series}{n}@r.example".lower(),
-        }.items()
-    ]
-    world.import_books(*world.books, *bills)
-    world.tick()
-    for n, name in enumerate(names):
-        world.run("approve", Draft.objects.get(case__customer__name=f"{name} s").pk)
-        hold = world.hold("dispute", customer=f"{name} h")
-        part = {"invoice_id": world.invoice(f"{series}{n}h").pk, "amount": 100}
-        narrow_dispute(hold_id=hold.pk, **part, **world.by_operator)
-        envelope = {"sender": f"{series}{n}@r.example", "subject": name, "attachment": name}
-        reply = arrives(world, f"{name}\n\nOn Monday, you wrote:\n> {name}", **envelope)
-        read_as(world, reply, "already_paid", signals=["welfare"])
-    world.pay("12.34", payer="<script>alert('Payer')</script>", reference="<script>alert(1)")
-    world.tick()
 
 
 @pytest.fixture
 def addresses(world):
-    fill(world, [NAME])
-    contract = contract_pdf(
-        AGREEMENT.replace("This Agreement is governed", f"{NAME} It is governed")
-    )
-    world.run("import", saved(world, contract, "<script>alert(2).pdf"), "--customer", f"{NAME} r")
-    found = []
-    for pattern in get_resolver().namespace_dict["admin"][1].url_patterns:
-        if pattern.name in ("login", "logout"):
-            continue
-        model = getattr(pattern.callback, "model", None)
-        assert model or not pattern.pattern.converters, f"{pattern.name} must use @about"
-        thing = model and (world.merchant if model is Merchant else model.objects.latest("pk"))
-        path = url(pattern.name, thing)
-        if pattern.name == "receipt-assign":
-            path += f"?case={Case.objects.first().pk}"
-        role = getattr(pattern.callback, "role", None)
-        if role == Role.VIEWER:  # it is about the member themselves
-            role = None
-        found.append(Address(pattern.name, path, bool(model), role))
-    return found
+    fill_everything(world)
+    patterns = get_resolver().namespace_dict["admin"][1].url_patterns
+    pages = [pattern for pattern in patterns if pattern.name not in ("login", "logout")]
+    # What even a viewer may do is about themselves, and counts as a page here.
+    return [replace(a, role=None) if a.role == Role.VIEWER else a for a in walk(world, pages, url)]
 
 
 @pytest.fixture
@@ -116,7 +53,7 @@ def test_another_merchants_owner_sees_and_changes_nothing(
     for address in addresses:
         for method in ("get", "post"):
             page = outsider.request(method, address.path)
-            assert page.status == (404 if address.is_about_one_thing else 200), address
+            assert page.status == (404 if address.has_an_id else 200), address
             assert not any(word in page.html for word in ("Zephyr", "Payer'", "Northwind")), address
     for name in LISTS:
         assert "Zephyr" not in outsider.open(name, show="all", merchant_id=world.merchant.pk).html

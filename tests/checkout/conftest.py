@@ -1,6 +1,7 @@
 import pytest
 
 from tests.checkout.payer import Payer
+from tests.fakes.stripe import connected, stripe_api  # noqa: F401
 from tests.world import Bill
 
 

@@ -1,0 +1,74 @@
+"""For tests that visit every page: a merchant with one of everything, and each page's address."""
+
+from dataclasses import dataclass
+
+from accounts.models import Merchant, Role
+from cases.holds import narrow_dispute
+from cases.models import Case
+from outreach.models import Draft
+from tests.backoffice.mail import arrives, read_as
+from tests.intake.papers import AGREEMENT, contract_pdf, saved
+from tests.world import Bill
+
+NAME = "<script>alert('Zephyr')</script>"
+
+
+@dataclass(frozen=True)
+class Address:
+    name: str
+    path: str
+    has_an_id: bool
+    role: Role | None  # set for an action
+
+    @property
+    def bare_path(self):
+        return self.path.partition("?")[0]
+
+
+def fill(world, names, *, series="A"):
+    """Gives every list a row for each name, with that name wherever a user's text can go."""
+    bills = [
+        Bill(f"{series}{n}{kind}", "480.00", customer=f"{name} {kind}", email=email)
+        for n, name in enumerate(names)
+        for kind, email in {
+            "s": "s@z.example",
+            "w": "w@z.example",
+            "h": "",
+            "r": f"{series}{n}@r.example".lower(),
+        }.items()
+    ]
+    world.import_books(*world.books, *bills)
+    world.tick()
+    for n, name in enumerate(names):
+        world.run("approve", Draft.objects.get(case__customer__name=f"{name} s").pk)
+        hold = world.hold("dispute", customer=f"{name} h")
+        part = {"invoice_id": world.invoice(f"{series}{n}h").pk, "amount": 100}
+        narrow_dispute(hold_id=hold.pk, **part, **world.by_operator)
+        envelope = {"sender": f"{series}{n}@r.example", "subject": name, "attachment": name}
+        reply = arrives(world, f"{name}\n\nOn Monday, you wrote:\n> {name}", **envelope)
+        read_as(world, reply, "already_paid", signals=["welfare"])
+    world.pay("12.34", payer="<script>alert('Payer')</script>", reference="<script>alert(1)")
+    world.tick()
+
+
+def fill_everything(world):
+    fill(world, [NAME])
+    text = AGREEMENT.replace("This Agreement is governed", f"{NAME} It is governed")
+    contract = saved(world, contract_pdf(text), "<script>alert(2).pdf")
+    world.run("import", contract, "--customer", f"{NAME} r")
+
+
+def walk(world, patterns, url):
+    found = []
+    for pattern in patterns:
+        model = getattr(pattern.callback, "model", None)
+        has_an_id = bool(pattern.pattern.converters.keys() - {"slug"})
+        assert model or not has_an_id, f"{pattern.name} must use @about"
+        thing = model and (world.merchant if model is Merchant else model.objects.latest("pk"))
+        path = url(pattern.name, thing)
+        if pattern.name == "receipt-assign":
+            path += f"?case={Case.objects.first().pk}"
+        found.append(
+            Address(pattern.name, path, has_an_id, getattr(pattern.callback, "role", None))
+        )
+    return found
