@@ -260,6 +260,54 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="SendingDomain",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=253, unique=True)),
+                ("provider_id", models.CharField(max_length=200)),
+                ("records", models.JSONField(default=list)),
+                ("is_verified", models.BooleanField(default=False)),
+                ("added_at", models.DateTimeField()),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SendingMailbox",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("host", models.CharField(max_length=253)),
+                ("port", models.IntegerField()),
+                ("security", models.CharField(max_length=10)),
+                ("user", models.CharField(blank=True, max_length=254)),
+                ("encrypted_password", models.TextField()),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Delivery",
             fields=[
                 (
@@ -373,6 +421,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("encrypted_url", models.TextField()),
+                (
+                    "is_trusted",
+                    models.BooleanField(default=False, help_text="The operator connected it."),
+                ),
                 ("uid_validity", models.BigIntegerField(null=True)),
                 ("last_uid", models.BigIntegerField(default=0)),
                 ("read_at", models.DateTimeField(null=True)),
@@ -402,5 +454,13 @@ class Migration(migrations.Migration):
                 fields=("case", "kind"),
                 name="one_open_draft_per_kind",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="sendingdomain",
+            constraint=models.UniqueConstraint(fields=("merchant",), name="one_sending_domain"),
+        ),
+        migrations.AddConstraint(
+            model_name="sendingmailbox",
+            constraint=models.UniqueConstraint(fields=("merchant",), name="one_sending_mailbox"),
         ),
     ]
