@@ -1,7 +1,7 @@
 """Taking in a user's file: all of it, or nothing."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from pathlib import Path
@@ -17,6 +17,7 @@ from cases.models import Books
 from cases.models.documents import DOCUMENTS_ONLY
 from compliance.refusal import Refusal
 from intake.books.invoices import Run
+from intake.books.progress import report
 from intake.books.reconcile import Reconciliation
 from intake.contacts import store_contacts, store_export_addresses
 from intake.documents.filing import Upload
@@ -81,6 +82,10 @@ class Imported:
     receipts: Sequence[Receipt] = ()  # one for each of a statement's credits
 
 
+# Called inside the transaction that stores a table. Whatever it raises undoes the import.
+OnStored = Callable[[Imported], None]
+
+
 def read_options(options: ImportOptions) -> ReadOptions:
     """How the current merchant's files are read."""
     merchant = current_merchant()
@@ -99,7 +104,13 @@ def import_file(*, path: Path, options: ImportOptions, actor: Actor, now: dateti
 
 
 def import_content(
-    *, name: str, content: bytes, options: ImportOptions, actor: Actor, now: datetime
+    *,
+    name: str,
+    content: bytes,
+    options: ImportOptions,
+    on_stored: OnStored | None = None,
+    actor: Actor,
+    now: datetime,
 ) -> Imported:
     require_role(actor, Role.APPROVER)
     upload = Upload.of(name, content)
@@ -110,7 +121,7 @@ def import_content(
         )
     preflight = Preflight(lambda: model_for("preflight", now=now))
     try:
-        return _read_and_store(upload, preflight, options, actor, now)
+        return _read_and_store(upload, preflight, options, actor, now, on_stored)
     except Refusal:
         # Nothing is stored, but a model that was asked has cost tokens.
         if any(call.is_model for call in preflight.calls):
@@ -130,7 +141,12 @@ def import_statement(
 
 
 def _read_and_store(
-    upload: Upload, preflight: Preflight, options: ImportOptions, actor: Actor, now: datetime
+    upload: Upload,
+    preflight: Preflight,
+    options: ImportOptions,
+    actor: Actor,
+    now: datetime,
+    on_stored: OnStored | None,
 ) -> Imported:
     reading = read_content(
         upload.content, read_options(options), name=upload.name, preflight=preflight
@@ -150,14 +166,20 @@ def _read_and_store(
         return Imported(
             kind, reading, {}, [], import_email(raw=upload.content, actor=actor, now=now)
         )
-    return _import_table(reading, upload, options, actor, now)
+    return _import_table(reading, upload, options, actor, now, on_stored)
 
 
 def _import_table(
-    table: Tabular, upload: Upload, options: ImportOptions, actor: Actor, now: datetime
+    table: Tabular,
+    upload: Upload,
+    options: ImportOptions,
+    actor: Actor,
+    now: datetime,
+    on_stored: OnStored | None = None,
 ) -> Imported:
     if table.problems and not options.skip_bad_rows:
         raise ImportRefused(_bad_rows(upload.name, table))
+    report(35, "Storing the rows")
     with merchant_lock():
         if isinstance(table, Receivables):
             imported = _import_receivables(upload, table, options, now)
@@ -182,6 +204,8 @@ def _import_table(
             personal={"file": upload.name, "columns": table.columns},
         )
         record(row, now=now)
+        if on_stored:
+            on_stored(imported)
     return imported
 
 
@@ -250,6 +274,7 @@ def _import_receivables(
     run = Run(as_of=as_of, today=today, now=now, policies=current_policies())
     run.is_an_old_file = _was_superseded(upload)
     customers = Reconciliation(export, options.partial, layout_changed, run).apply()
+    report(92, "Saving addresses, and looking for payments")
     addresses: dict[int, list[str]] = defaultdict(list)
     for item in export.items:
         if item.emails:

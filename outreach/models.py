@@ -190,12 +190,39 @@ class Mailbox(MerchantOwned):
     """An IMAP folder that replies arrive in. Dunwell only ever reads it."""
 
     encrypted_url = models.TextField()
+    is_trusted = models.BooleanField(default=False, help_text="The operator connected it.")
     uid_validity = models.BigIntegerField(null=True)
     last_uid = models.BigIntegerField(default=0)
     read_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant"], name="one_mailbox")]
+
+
+class SendingMailbox(MerchantOwned):
+    """The merchant's own SMTP server, which its messages leave by."""
+
+    host = models.CharField(max_length=253)
+    port = models.IntegerField()
+    security = models.CharField(max_length=10)
+    user = models.CharField(max_length=254, blank=True)
+    encrypted_password = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant"], name="one_sending_mailbox")]
+
+
+class SendingDomain(MerchantOwned):
+    """A domain in the operator's Resend account, which only this merchant may send from."""
+
+    name = models.CharField(max_length=253, unique=True)
+    provider_id = models.CharField(max_length=200)
+    records = models.JSONField(default=list)
+    is_verified = models.BooleanField(default=False)
+    added_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant"], name="one_sending_domain")]
 
 
 class ResendEvent(models.Model):

@@ -17,6 +17,7 @@ from cases.models import Entry, EntryKind, Hold, Invoice, OwnEntry
 from cases.part_payments import hold_as_deduction, is_deduction, restart_after_part_payment
 from cases.sums import subsets_adding_to
 from compliance.vocabulary import HoldKind
+from intake.books.progress import counted
 from intake.books.stored import Slot, description_of, gross_of
 from intake.readers.values import OpenItem
 from ledger.actor import Actor
@@ -71,9 +72,12 @@ class Run:
 
 def add_invoices(new: Mapping[Slot, OpenItem], run: Run) -> None:
     last = Invoice.objects.aggregate(last=Max("pk"))["last"] or 0
-    insert_rows(Invoice, (_new_row(slot, item, run.as_of) for slot, item in new.items()))
+    items = counted(new.items(), len(new), doing="Adding invoices", between=(55, 70))
+    insert_rows(Invoice, (_new_row(slot, item, run.as_of) for slot, item in items))
     added = Invoice.objects.filter(pk__gt=last).values_list("pk", "gross", "outstanding", "issued")
-    insert_rows(Entry, _opening_entries(list(added), run.as_of))
+    rows = list(added)
+    opened = counted(rows, len(rows), doing="Opening their balances", between=(70, 80))
+    insert_rows(Entry, _opening_entries(opened, run.as_of))
     run.added += len(new)
     run.changed_cases.update(case_id for case_id, _ in new)
     # We never saw the payment, so a rest that is merely a small share may well be owed.
@@ -105,7 +109,7 @@ def _opening_entries(
 
 def update_invoices(changes: Mapping[int, OpenItem | None], run: Run) -> None:
     """By invoice id. None closes it."""
-    for batch in batches(changes):
+    for batch in batches(counted(changes, len(changes), doing="Updating", between=(80, 92))):
         invoices = list(Invoice.objects.filter(pk__in=batch).select_related("case"))
         own: dict[int, list[OwnEntry]] = defaultdict(list)
         for part in OwnEntry.objects.filter(invoice_id__in=batch).order_by("pk"):

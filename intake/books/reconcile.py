@@ -19,6 +19,7 @@ from intake.books.invoices import (
     hold_payments_booked_elsewhere,
     update_invoices,
 )
+from intake.books.progress import report
 from intake.books.skipped import Doubts, hold_the_doubted
 from intake.books.stored import Slot, Stored, into_slots, load_stored, number_key
 from intake.readers.values import OpenItem, Problem, Receivables
@@ -32,7 +33,9 @@ class Reconciliation:
     run: Run
 
     def apply(self) -> Identified:
+        report(40, "Matching customers")
         self._load()
+        report(50, "Comparing with the last export")
         self._find_doubts()
         whole_cases = self._reconcile_whole_cases()
         self._reconcile_invoices(leaving_out=whole_cases)
