@@ -277,6 +277,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "external_id",
+                    models.CharField(blank=True, help_text="The API caller's own.", max_length=200),
+                ),
+                (
                     "kind",
                     models.CharField(
                         choices=[
@@ -1005,6 +1009,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="invoice",
             constraint=models.UniqueConstraint(fields=("case", "key"), name="one_invoice_per_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="invoice",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("external_id", ""), _negated=True),
+                fields=("merchant", "external_id"),
+                name="one_invoice_per_external_id",
+            ),
         ),
         migrations.AddConstraint(
             model_name="document",

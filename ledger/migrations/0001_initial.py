@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                             ("customer", "customer"),
                             ("rule", "rule"),
                             ("model", "model"),
+                            ("key", "key"),
                         ],
                         max_length=10,
                     ),
