@@ -1,6 +1,6 @@
 from accounts.models import Member, Role
 from compliance.refusal import Refusal
-from ledger.actor import Actor
+from ledger.actor import Actor, ActorKind
 
 
 class NotAllowed(Refusal):
@@ -14,6 +14,8 @@ def roles_of(user_id: int) -> dict[int, Role]:
 
 
 def require_role(actor: Actor, role: Role) -> None:
+    if actor.kind == ActorKind.KEY and not Role(actor.role).includes(role):
+        raise NotAllowed(f"This needs the {role} role, which the key's scope does not give.")
     if actor.user_id is None:
         return
     member = Member.objects.filter(user_id=actor.user_id).first()

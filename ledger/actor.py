@@ -8,6 +8,7 @@ class ActorKind(StrEnum):
     CUSTOMER = "customer"
     RULE = "rule"
     MODEL = "model"
+    KEY = "key"  # a program, through the API
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,7 @@ class Actor:
     name: str
     user_id: int | None = None
     signed_in_at: datetime | None = field(default=None, compare=False)
+    role: str = field(default="viewer", compare=False)  # a key's, for one request
 
     @classmethod
     def member(cls, user_id: int, *, signed_in_at: datetime | None = None) -> "Actor":
@@ -26,6 +28,10 @@ class Actor:
     @classmethod
     def rule(cls, name: str) -> "Actor":
         return cls(ActorKind.RULE, name)
+
+    @classmethod
+    def key(cls, key_id: int, *, role: str) -> "Actor":
+        return cls(ActorKind.KEY, f"key:{key_id}", role=role)
 
 
 # Whoever has the command line has the database too, so no role limits them.

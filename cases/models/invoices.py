@@ -31,6 +31,7 @@ class Invoice(MerchantOwned):
         Case, on_delete=models.PROTECT, related_name="invoices", db_index=False
     )
     key = models.CharField(max_length=320, help_text="What identifies it in each export.")
+    external_id = models.CharField(max_length=200, blank=True, help_text="The API caller's own.")
     kind = models.CharField(max_length=10, choices=choices(InvoiceKind))
     number = models.CharField(max_length=100, blank=True)
     job = models.CharField(max_length=200, blank=True)
@@ -56,7 +57,14 @@ class Invoice(MerchantOwned):
     thanks_due = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["case", "key"], name="one_invoice_per_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["case", "key"], name="one_invoice_per_key"),
+            models.UniqueConstraint(
+                fields=["merchant", "external_id"],
+                condition=~models.Q(external_id=""),
+                name="one_invoice_per_external_id",
+            ),
+        ]
 
     def __str__(self) -> str:
         if self.kind == InvoiceKind.BALANCE:
