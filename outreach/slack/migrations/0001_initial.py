@@ -125,6 +125,10 @@ class Migration(migrations.Migration):
                         default=dict, help_text="A revision's fields, until it is handled."
                     ),
                 ),
+                (
+                    "refusal",
+                    models.TextField(blank=True, help_text="Until that person has been told."),
+                ),
                 ("attempts", models.IntegerField(default=0)),
                 (
                     "next_try_at",
