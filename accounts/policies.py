@@ -17,6 +17,19 @@ from ledger.recording import Row, record
 from ledger.tenancy import current_merchant_id
 
 MERCHANT_WIDE_KEYS = frozenset({"daily_cap", "books_fresh_days", "monthly_tokens"})
+_PROSE_KEYS = frozenset({"wording"})
+
+Changes = Mapping[str, object | None]
+
+
+class PolicyMovedOn(BadPolicy):
+    pass
+
+
+class ExceptionClashes(BadPolicy):
+    def __init__(self, customer_id: int, clash: BadPolicy) -> None:
+        super().__init__(f"With the exception for customer {customer_id}: {clash}")
+        self.customer_id, self.clash = customer_id, clash
 
 
 @dataclass(frozen=True)
@@ -44,28 +57,52 @@ def current_policies() -> Policies:
 @merchant_lock()
 def change_policy(
     *,
-    values: Mapping[str, object | None],
+    values: Changes,
     customer_id: int | None = None,
+    seen_version: int | None = None,
     actor: Actor,
     now: datetime,
 ) -> Policies:
     """Stores a new version. None takes a key back to the value that it inherits."""
     require_role(actor, Role.OWNER)
-    if customer_id is not None and (general_only := MERCHANT_WIDE_KEYS & values.keys()):
-        raise BadPolicy(f"{min(general_only)} applies to all customers, not to one.")
     old = current_policies()
-    if customer_id is None:
-        new = Policies(old.version + 1, _merged(old.values, values, {}), old.exceptions)
-    else:
-        key = str(customer_id)
-        exception = _merged(old.exceptions.get(key, {}), values, old.values)
-        exceptions = {k: v for k, v in (old.exceptions | {key: exception}).items() if v}
-        new = Policies(old.version + 1, old.values, exceptions)
-    for excepted_id in new.exceptions:
+    if seen_version not in (None, old.version):
+        raise PolicyMovedOn("Someone changed the policy meanwhile, so nothing was saved.")
+    return _store(old, {customer_id: values}, actor, now)
+
+
+@merchant_lock()
+def change_exceptions(
+    *, values_by_customer: Mapping[int, Changes], actor: Actor, now: datetime
+) -> Policies:
+    """For many customers in one version, all or none."""
+    require_role(actor, Role.OWNER)
+    return _store(current_policies(), dict(values_by_customer.items()), actor, now)
+
+
+def with_changes(old: Policies, changes: Mapping[int | None, Changes]) -> Policies:
+    """The next version, checked but not stored. Changes under None are for all customers."""
+    values = _merged(old.values, changes.get(None, {}), {})
+    exceptions = dict(old.exceptions)
+    for customer_id, theirs in changes.items():
+        if customer_id is None:
+            continue
+        if general_only := MERCHANT_WIDE_KEYS & theirs.keys():
+            raise BadPolicy(f"{min(general_only)} applies to all customers, not to one.")
+        exceptions[str(customer_id)] = _merged(exceptions.get(str(customer_id), {}), theirs, values)
+    new = Policies(old.version + 1, values, {pk: own for pk, own in exceptions.items() if own})
+    for excepted_id in map(int, new.exceptions):
         try:
-            new.for_customer(int(excepted_id))
+            new.for_customer(excepted_id)
         except BadPolicy as clash:
-            raise BadPolicy(f"With the exception for customer {excepted_id}: {clash}") from None
+            raise ExceptionClashes(excepted_id, clash) from None
+    return new
+
+
+def _store(
+    old: Policies, changes: Mapping[int | None, Changes], actor: Actor, now: datetime
+) -> Policies:
+    new = with_changes(old, changes)
     if (new.values, new.exceptions) == (old.values, old.exceptions):
         return old
     merchant_id = current_merchant_id()
@@ -77,16 +114,20 @@ def change_policy(
         created_at=now,
     )
     Merchant.objects.filter(pk=merchant_id).update(revision=F("revision") + 1)
-    stated = new.for_customer(customer_id).model_dump(mode="json", include=set(values))
-    record(
-        Row("policy.changed", actor, customer_id, output=stated, policy_version=new.version),
-        now=now,
-    )
+    rows = []
+    for customer_id, values in changes.items():
+        stated = new.for_customer(customer_id).model_dump(mode="json", include=set(values))
+        prose = {key: stated.pop(key) for key in _PROSE_KEYS & stated.keys()}
+        details: dict[str, Any] = {"output": stated, "personal": prose}
+        rows.append(
+            Row("policy.changed", actor, customer_id, policy_version=new.version, **details)
+        )
+    record(*rows, now=now)
     return new
 
 
 def _merged(
-    stored: Mapping[str, Any], changes: Mapping[str, object | None], inherited: Mapping[str, Any]
+    stored: Mapping[str, Any], changes: Changes, inherited: Mapping[str, Any]
 ) -> dict[str, Any]:
     if unknown := changes.keys() - Policy.model_fields.keys():
         raise BadPolicy(f"{min(unknown)!r} is not a policy key.")

@@ -22,6 +22,7 @@ from outreach.mail.transport import Accepted, NotSent
 from outreach.models import Delivery, DeliveryStatus, DraftStatus, Reply
 
 MOST_ATTEMPTS = 8
+ANSWERS_THAT_START_A_CONVERSATION = (Purpose.COPY, Purpose.STATEMENT, Purpose.OWN_WORDS)
 _ATTEMPTS_BEFORE_ASKING = 3
 
 
@@ -152,7 +153,7 @@ def _record_answer(claim: Claim, reply_id: int, invoice_ids: list[int], now: dat
             actor=CONCIERGE,
             now=now,
         )
-    elif facts.purpose in (Purpose.COPY, Purpose.STATEMENT, Purpose.OWN_WORDS):
+    elif facts.purpose in ANSWERS_THAT_START_A_CONVERSATION:
         place_hold(
             kind=HoldKind.CONVERSATION,
             customer_id=claim.delivery.customer_id,
@@ -164,19 +165,24 @@ def _record_answer(claim: Claim, reply_id: int, invoice_ids: list[int], now: dat
 
 
 def _record_stage(claim: Claim, invoice_ids: list[int]) -> None:
-    snapshot, draft = claim.snapshot, claim.delivery.draft
-    stage, invoices = Stage(draft.stage), list(Invoice.objects.in_bulk(invoice_ids).values())
+    draft, by_id = claim.delivery.draft, Invoice.objects.in_bulk(invoice_ids)
+    invoices = [by_id[pk] for pk in invoice_ids]
+    advance_invoices(invoices, Stage(draft.stage), claim.snapshot)
+    save_fields(invoices, ["stage", "stage_sent_on", "was_chased", "restart_on"])
+    if draft.facts.promised_for:
+        promises = Promise.objects.filter(case_id=draft.case_id, pay_by=draft.facts.promised_for)
+        promises.filter(status=PromiseStatus.OPEN).update(status=PromiseStatus.BROKEN)
+
+
+def advance_invoices(invoices: list[Invoice], stage: Stage, snapshot: Snapshot) -> None:
+    """Notes on each, oldest first, that a message of this stage asked for it. Saves nothing."""
     for invoice in invoices:
-        is_oldest = invoice.pk == invoice_ids[0]
+        is_oldest = invoice is invoices[0]
         invoice.stage = stage_to_record(stage, invoice, is_oldest=is_oldest, snapshot=snapshot)
         invoice.stage_sent_on = snapshot.today
         invoice.was_chased |= stage != Stage.PRE_NOTICE
         if invoice.restart_on and invoice.restart_on <= snapshot.today:
             invoice.restart_on = None
-    save_fields(invoices, ["stage", "stage_sent_on", "was_chased", "restart_on"])
-    if draft.facts.promised_for:
-        promises = Promise.objects.filter(case_id=draft.case_id, pay_by=draft.facts.promised_for)
-        promises.filter(status=PromiseStatus.OPEN).update(status=PromiseStatus.BROKEN)
 
 
 def _hold_dead_addresses(delivery: Delivery, addresses: tuple[str, ...], now: datetime) -> None:

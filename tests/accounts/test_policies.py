@@ -1,5 +1,7 @@
 import pytest
 
+from accounts.policies import change_exceptions
+from compliance.policy import BadPolicy
 from tests.world import HARBOR, Bill
 
 
@@ -54,3 +56,22 @@ def test_a_change_reaches_cases_that_were_not_due(world):
     world.run("policy", "friendly_day=2")
 
     assert world.tick()["drafted"] == 1
+
+
+def test_many_customers_get_their_exceptions_in_one_version_or_not_at_all(world):
+    world.import_books(Bill("1", "500.00"), Bill("2", "500.00", customer="Pike Roofing"))
+    harbor, pike = world.customer().pk, world.customer("Pike Roofing").pk
+
+    with pytest.raises(BadPolicy, match="pays_on_day"):
+        change_exceptions(
+            values_by_customer={harbor: {"contact": "never"}, pike: {"pays_on_day": -1}},
+            **world.by("owner"),
+        )
+    change_exceptions(
+        values_by_customer={harbor: {"contact": "never"}, pike: {"pays_on_day": 20}},
+        **world.by("owner"),
+    )
+
+    theirs = world.run("policy", "--customer", "Pike Roofing")
+    assert (theirs["version"], theirs["pays_on_day"], theirs["contact"]) == (1, 20, "chase")
+    assert [row.customer_id for row in world.ledger("policy.changed")] == [harbor, pike]
