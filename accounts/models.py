@@ -124,6 +124,23 @@ class Member(MerchantOwned):
         return f"{self.user.email} ({self.role})"
 
 
+class Invitation(MerchantOwned):
+    """One link. Sending it again makes a new row, so the rows also count towards the cap."""
+
+    email = models.EmailField()
+    role = models.CharField(max_length=10, choices=choices(Role))
+    token_hash = models.CharField(max_length=64, unique=True)
+    # A link that the owner was shown says nothing about who holds the address.
+    proves_address = models.BooleanField()
+    invited_by = models.ForeignKey(User, null=True, on_delete=models.PROTECT, related_name="+")
+    created_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True, help_text="Accepted, revoked or replaced.")
+
+    def __str__(self) -> str:
+        return f"{self.email} ({self.role})"
+
+
 class NoticeKind(StrEnum):
     PAGE = "page"
     RECEIPT = "receipt"

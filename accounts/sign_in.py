@@ -1,16 +1,20 @@
-"""Links that sign a person in once, and when a browser last proved who is at it."""
+"""Links that sign a person in once, proof of an address, and how fresh a sign-in is."""
 
 from datetime import datetime
 
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts import clock
 from accounts.models import User
 
 _SIGNED_IN_AT = "signed_in_at"
+# In the session. A link is how someone with no mail service replaces a forgotten password.
+CAME_BY_LINK = "came_by_link"
 
 
 class _SignInTokens(PasswordResetTokenGenerator):
@@ -23,9 +27,23 @@ def sign_in_link(user: User) -> str:
     return f"{settings.DUNWELL_BASE_URL}{path}"
 
 
-def user_for_link(*, user_id: int, token: str) -> User | None:
+def spend_link(*, user_id: int, token: str) -> User | None:
+    """Spent at once, even if the second factor never follows."""
     user = User.objects.filter(pk=user_id, is_active=True).first()
-    return user if _SignInTokens().check_token(user, token) else None
+    if user is None or not _SignInTokens().check_token(user, token):
+        return None
+    unspent = User.objects.filter(pk=user.pk, last_login=user.last_login)
+    return user if unspent.update(last_login=timezone.now()) else None
+
+
+def has_proved_address(user: User) -> bool:
+    return bool(EmailAddress.objects.filter(user=user, email=user.email, verified=True).exists())
+
+
+def note_proof_of_address(user: User) -> None:
+    EmailAddress.objects.update_or_create(
+        user=user, email=user.email, defaults={"verified": True, "primary": True}
+    )
 
 
 def note_sign_in(request: HttpRequest) -> None:

@@ -4,21 +4,30 @@ from collections.abc import Iterable
 from functools import wraps
 from typing import Any
 
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
+from django.views.generic import RedirectView
 from unfold.sites import UnfoldAdminSite
 
 from accounts.clock import ClockRefused
 from accounts.roles import roles_of
 from backoffice.navigation import sidebar
+from desk.actions import way_back
 from desk.door import Door, Page, View
 from desk.pages import or_a_notice
 from desk.visit import current_visit, is_visiting, visiting
 
 
-class Backoffice(UnfoldAdminSite):
-    login_template = "backoffice/sign_in.html"
+def _to_the_one_way_in(request: HttpRequest) -> HttpResponse:
+    """The admin has no form of its own, which would pass by the second factor."""
+    if request.user.is_authenticated:
+        return redirect("front-door")
+    return redirect_to_login(way_back(request) or reverse("admin:index"))
 
+
+class Backoffice(UnfoldAdminSite):
     def __init__(self) -> None:
         super().__init__(name="admin")
         self._pages: list[URLPattern] = []
@@ -28,7 +37,11 @@ class Backoffice(UnfoldAdminSite):
 
     def get_urls(self) -> list[URLPattern]:
         """None of Django's own: no model has a form to add, change or delete it."""
-        return [path("login/", self.login, name="login"), *self._pages]
+        return [
+            path("login/", _to_the_one_way_in, name="login"),
+            path("logout/", RedirectView.as_view(pattern_name="account_logout"), name="logout"),
+            *self._pages,
+        ]
 
     def has_permission(self, request: HttpRequest) -> bool:
         return is_visiting() or bool(request.user.pk and roles_of(request.user.pk))

@@ -1,21 +1,16 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from backoffice.case_page import case_page, customer_page
 from backoffice.home import home
 from backoffice.lists import list_of
 from backoffice.merchant_page import merchant_page, merchants_page
-from backoffice.signing_in import MemberSignInForm, choose_password, sign_in_again, sign_in_by_link
+from backoffice.signing_in import sign_in_by_link
 from backoffice.site import site
 from desk.urls import LISTS, PAGES
 
-site.login_form = MemberSignInForm
 site.add_pages(
     [
         ("", home, "index"),
-        ("logout/", LogoutView.as_view(next_page="admin:login"), "logout"),
-        ("password/", choose_password, "password"),
-        ("sign-in-again/", sign_in_again, "sign-in-again"),
         ("cases/<int:pk>/", case_page, "case"),
         ("customers/<int:pk>/", customer_page, "customer"),
         ("merchants/", merchants_page, "merchants"),

@@ -91,7 +91,7 @@ def action(
 
 
 def _sign_in_again(*, then: str) -> HttpResponse:
-    return HttpResponseRedirect(f"{reverse('admin:sign-in-again')}?{urlencode({'next': then})}")
+    return HttpResponseRedirect(f"{reverse('account_reauthenticate')}?{urlencode({'next': then})}")
 
 
 def way_back(request: HttpRequest) -> str:

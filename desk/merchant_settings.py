@@ -3,15 +3,19 @@
 from typing import Any
 
 from django import forms
+from django.urls import reverse
 
+from accounts.invitations import LASTS, invite
 from accounts.members import set_member
-from accounts.merchants import PAYMENT_DETAILS, SETTINGS, change_settings
+from accounts.merchants import PAYMENT_DETAILS, SETTINGS, change_settings, current_merchant
 from accounts.models import Member, Merchant, Role
 from desk.actions import Data, Done, action
 from desk.forms import ActionForm, FieldsForm
 from desk.links import url
 from desk.visit import By
 from outreach import going_live
+from outreach.mail.choice import mail_is_set_up
+from outreach.paging import MailIsDown, send_at_once
 
 
 class SettingsForm(FieldsForm):
@@ -65,9 +69,8 @@ def go_live(merchant: Merchant, data: Data, by: By) -> Done:
     return Done(f"{merchant} is live.")
 
 
-class MemberForm(ActionForm[Any]):
-    email = forms.EmailField(max_length=254)
-    role = forms.ChoiceField(
+def role_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
         initial=Role.APPROVER.value,
         widget=forms.RadioSelect,
         choices=[
@@ -78,16 +81,46 @@ class MemberForm(ActionForm[Any]):
     )
 
 
+class MemberForm(ActionForm[Any]):
+    email = forms.EmailField(max_length=254)
+    role = role_field()
+
+
 @action(
     Merchant,
     "Save the member",
     form=MemberForm,
-    explanation="Adds a person, or changes their role. “dunwell sign-in EMAIL” prints their link.",
+    explanation="Invites a person, or changes a member's role.",
     role=Role.OWNER,
 )
 def save_member(merchant: Merchant, data: Data, by: By) -> Done:
-    user = set_member(email=data["email"], role=Role(data["role"]), **by)
-    return Done(f"{user.email} has the {data['role']} role.")
+    email, role = data["email"].lower(), Role(data["role"])
+    if not Member.objects.filter(user__email=email).exists():
+        return Done(send_invitation(email, role, by))
+    set_member(email=email, role=role, **by)
+    return Done(f"{email} has the {role} role.")
+
+
+def send_invitation(email: str, role: Role, by: By) -> str:
+    """Returns what to tell the owner."""
+    by_mail = mail_is_set_up()
+    link = invite(email=email, role=role, by_mail=by_mail, **by)
+    if not by_mail:
+        return (
+            f"This Dunwell has no mail service, so pass this link on to {email} yourself. "
+            f"It is shown only now, and works once, for {LASTS.days} days: {link}"
+        )
+    merchant, inviter = current_merchant(), Member.objects.get(user_id=by["actor"].user_id).user
+    text = (
+        f"{inviter.email} has invited you to join {merchant} on Dunwell, with the {role} role.\n\n"
+        f"{link}\n\nThe link works once, for {LASTS.days} days. "
+        "If you did not expect it, there is nothing to do.\n"
+    )
+    try:
+        send_at_once(to=email, subject=f"Join {merchant} on Dunwell", text=text, now=by["now"])
+    except MailIsDown as outage:
+        raise MailIsDown(f"{outage} The invitation is on the Team page, to send again.") from outage
+    return f"An invitation is on its way to {email}."
 
 
 @action(
@@ -101,4 +134,4 @@ def save_member(merchant: Merchant, data: Data, by: By) -> Done:
 def remove_member(member: Member, data: Data, by: By) -> Done:
     user = set_member(email=member.user.email, role=None, **by)
     has_left = user.pk == by["actor"].user_id
-    return Done(f"{user.email} is no longer a member.", url("index") if has_left else "")
+    return Done(f"{user.email} is no longer a member.", reverse("front-door") if has_left else "")

@@ -43,6 +43,7 @@ def test_a_reminder_from_a_real_export_is_approved_and_delivered(installation, e
 
             with browser_page() as page:
                 page.goto(demo["sign_in"])
+                page.get_by_role("navigation").get_by_role("link", name="Approvals").click()
                 page.get_by_role("link", name="Review").first.click()
                 page.get_by_label("Email").fill("ap@customer.example")
                 page.get_by_role("button", name="Add the address").click()

@@ -1,10 +1,11 @@
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from accounts.sign_in import sign_in_link
 from outreach.tasks import tick_merchant
+from tests.backoffice.staff import url
 from tests.browser import PHONE, browser_page
 from tests.world import HARBOR, Bill, text_of
 
@@ -25,6 +26,7 @@ def test_a_reviewer_signs_in_by_link_revises_and_approves(world, link):
 
     with browser_page() as page:
         page.goto(link)
+        page.goto(urljoin(link, url("drafts")))
         page.get_by_role("link", name=HARBOR).click()
         page.get_by_role("link", name="Revise").click()
         page.get_by_label("Opening").fill(opening)
@@ -43,6 +45,7 @@ def test_a_reviewer_signs_in_by_link_revises_and_approves(world, link):
 def test_on_a_phone_the_queue_fits_and_is_reviewed_in_bulk(world, link):
     with browser_page(PHONE) as page:
         page.goto(link)
+        page.goto(urljoin(link, url("drafts")))
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         expect(page.get_by_role("button", name="Approve selected")).to_be_disabled()
         page.get_by_label("Select all", exact=True).check()
