@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, time, timedelta
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from agents.diplomat.facts import Facts, Purpose, Words
 from agents.tone_coach.values import Review
@@ -33,11 +33,13 @@ BY_A_PERSON = "person"  # a draft's engine
 _GOOD_FOR = timedelta(days=7)
 
 
+def is_waiting(now: datetime) -> Q:
+    """For a person. A draft that has gone stale stops at once, before any tick."""
+    return Q(status=DraftStatus.PENDING, case_revision=F("case__revision"), expires_at__gte=now)
+
+
 def waiting_drafts(*, now: datetime) -> QuerySet[Draft]:
-    """Those that wait for a person. One that has gone stale leaves at once, before any tick."""
-    return Draft.objects.filter(
-        status=DraftStatus.PENDING, case_revision=F("case__revision"), expires_at__gte=now
-    )
+    return Draft.objects.filter(is_waiting(now))
 
 
 def new_draft(

@@ -63,7 +63,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     work = WorkItem.objects.filter(closed_at=None).aggregate(
         open=Count("pk"), urgent=Count("pk", filter=Q(kind=WorkKind.URGENT))
     )
-    counts = {"drafts": waiting_drafts(now=visit.now).count(), "worklist": work["open"]}
+    counts = {"drafts": waiting_drafts(now=visit.now)[:1000].count(), "worklist": work["open"]}
     others = Merchant.objects.filter(pk__in=roles_of(visit.user_id).keys() - visit.merchants.keys())
     return context | {
         "frame": "portal/page.html",

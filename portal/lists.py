@@ -52,8 +52,10 @@ def list_of(listing_class: type[Listing], *, title: str = "") -> View:
             return _act(listing, rows, request)
         if listing.exported and "export" in request.GET:
             return spreadsheet(listing.title, listing.exported, _exported(listing, rows))
-        page = Paginator(rows, listing.list_per_page).get_page(request.GET.get("page"))
-        listing.load_for_page(shown := list(page))
+        # Sorting ids alone is much quicker than sorting whole rows with all that they join.
+        ids = rows.values_list("pk", flat=True)
+        page = Paginator(ids, listing.list_per_page).get_page(request.GET.get("page"))
+        listing.load_for_page(shown := list(rows.filter(pk__in=list(page))))
         filters = [(spec, request.GET.get(spec.field, "")) for spec in listing.filters()]
         context = {
             "title": title or listing.title,

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils import dateformat
 
 from agents.diplomat.facts import Purpose
 from cases.models import Case
@@ -20,7 +21,7 @@ from desk.switches import banners
 from desk.visit import current_visit
 from ledger.tenancy import merchant_scope
 from outreach.dossier import Dossier, load_dossiers
-from outreach.drafts import waiting_drafts, why_stale
+from outreach.drafts import is_waiting, why_stale
 from outreach.guarding import judge_draft
 from outreach.models import Draft, DraftStatus
 
@@ -47,7 +48,7 @@ class DraftList(Listing):
     actions = ("approve", "revise", "reject")
 
     def tabs(self) -> list[Tab]:
-        waiting = Q(pk__in=waiting_drafts(now=current_visit().now))
+        waiting = is_waiting(current_visit().now)
         return [
             Tab(
                 "waiting",
@@ -147,4 +148,8 @@ def _guard_says(draft: Draft, dossier: Dossier) -> str:
         return cells.tag("Stale")
     verdict = judge_draft(draft, dossier)
     label = cells.tag(_VERDICT_LABELS[verdict.outcome], cells.VERDICT_TONES[verdict.outcome])
-    return cells.two_lines(label, ", ".join(verdict.rule_ids))
+    if verdict.until:
+        until = verdict.until.astimezone(dossier.snapshot.merchant.zone)
+        return cells.two_lines(label, dateformat.format(until, r"\U\n\t\i\l D j M, H:i"))
+    blocks = [finding.reason for finding in verdict.findings if not finding.until]
+    return cells.two_lines(label, blocks[0] if blocks else "")
