@@ -67,6 +67,12 @@ class Migration(migrations.Migration):
                     "invoice_ids",
                     models.JSONField(default=list, help_text="Those that the payer chose to pay."),
                 ),
+                (
+                    "last_entry_id",
+                    models.BigIntegerField(
+                        default=0, help_text="When the payer was shown the sum."
+                    ),
+                ),
                 ("payer", models.CharField(blank=True, max_length=200)),
                 ("reference", models.CharField(blank=True, max_length=1000)),
                 (
@@ -131,6 +137,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reasoning", models.TextField(blank=True)),
+                (
+                    "remind_on",
+                    models.DateField(help_text='If it is marked "paid in full".', null=True),
+                ),
                 (
                     "batch",
                     models.ForeignKey(
@@ -338,6 +348,12 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("customer", "name"), name="one_known_payer")
                 ],
             },
+        ),
+        migrations.AddIndex(
+            model_name="receipt",
+            index=models.Index(
+                fields=["merchant", "remind_on"], name="payments_re_merchan_ff1cf5_idx"
+            ),
         ),
         migrations.AddConstraint(
             model_name="receipt",

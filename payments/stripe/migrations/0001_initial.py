@@ -212,6 +212,12 @@ class Migration(migrations.Migration):
                 ),
                 ("amount", models.BigIntegerField()),
                 ("invoice_ids", models.JSONField()),
+                (
+                    "last_entry_id",
+                    models.BigIntegerField(
+                        default=0, help_text="When the payer was shown the sum."
+                    ),
+                ),
                 ("description", models.CharField(max_length=250)),
                 ("started_at", models.DateTimeField()),
                 ("intent_id", models.CharField(blank=True, db_index=True, max_length=255)),
@@ -226,7 +232,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "instalment",
-                    models.CharField(blank=True, help_text="Its plan and place.", max_length=40),
+                    models.CharField(blank=True, help_text="Its plan and day.", max_length=40),
                 ),
                 (
                     "readings",

@@ -78,6 +78,12 @@ class Migration(migrations.Migration):
                 ("seen_at", models.DateTimeField()),
                 ("invoice_ids", models.JSONField(default=list)),
                 (
+                    "last_entry_id",
+                    models.BigIntegerField(
+                        default=0, help_text="When the payer was shown the sum."
+                    ),
+                ),
+                (
                     "possible_payer_ids",
                     models.JSONField(default=list, help_text="Where no one customer fits."),
                 ),
@@ -130,6 +136,12 @@ class Migration(migrations.Migration):
                 ),
                 ("amount", models.BigIntegerField()),
                 ("invoice_ids", models.JSONField(default=list)),
+                (
+                    "last_entry_id",
+                    models.BigIntegerField(
+                        default=0, help_text="When the payer was shown the sum."
+                    ),
+                ),
                 ("noted_at", models.DateTimeField()),
                 (
                     "address",
