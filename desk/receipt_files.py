@@ -101,10 +101,16 @@ def export(request: HttpRequest, merchant: Merchant) -> HttpResponse:
 
 
 class NoticesForm(ActionForm[Merchant]):
-    heading = "Your receipt notices"
+    heading = "Your emails"
 
+    wants_digest = forms.BooleanField(
+        label="Send me the daily digest",
+        required=False,
+        help_text="At about 08:00, and only when there is something to say.",
+    )
     language = forms.ChoiceField(
         label="When money arrives, email me",
+        help_text="A statement or a batch of cheques gives one summary.",
         widget=forms.RadioSelect,
         choices=[
             (NoticeLanguage.ENGLISH.value, "In English"),
@@ -116,18 +122,19 @@ class NoticesForm(ActionForm[Merchant]):
 
     def prepare(self) -> None:
         member = Member.objects.get(user_id=current_visit().user_id)
-        self.initial = {"language": member.receipt_notices}
+        self.initial = {"language": member.receipt_notices, "wants_digest": member.wants_digest}
 
 
 @action(
     Merchant,
     "Save my choice",
     form=NoticesForm,
-    explanation="This is for you alone. A statement or a batch of cheques gives one summary.",
+    explanation="This is for you alone. Urgent pages and security notices cannot be turned off.",
     role=Role.VIEWER,
 )
 def set_notices(merchant: Merchant, data: Data, by: By) -> Done:
-    choose_notices(language=NoticeLanguage(data["language"]), **by)
+    language = NoticeLanguage(data["language"])
+    choose_notices(language=language, wants_digest=data["wants_digest"], **by)
     return Done("Your choice is saved.")
 
 

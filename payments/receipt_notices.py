@@ -7,18 +7,21 @@ from datetime import datetime
 
 from babel.dates import format_date
 from django.conf import settings
-from django.db.models import Q, Sum
+from django.db.models import BigIntegerField, Q, QuerySet, Sum
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 
 from accounts.merchants import current_merchant
-from accounts.models import Member, NoticeKind, NoticeLanguage
+from accounts.models import Member, Merchant, NoticeKind, NoticeLanguage
 from accounts.notices import notify
 from cases.models import Case, Customer, InvoiceKind
 from compliance.money import Money, totals_by_currency
 from compliance.refusal import Refusal
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
+from ledger.models import Decision
 from ledger.recording import Row, record
-from payments.models import Allocation, AllocationKind, Disposal, Receipt, Settlement
+from payments.models import Allocation, AllocationKind, Disposal, Receipt, ReceiptStatus, Settlement
 from payments.notice_words import CHINESE, ENGLISH, Words
 
 _MOST_RECEIPTS = 20
@@ -39,11 +42,24 @@ class _Story:
 
 
 @merchant_lock()
-def choose_notices(*, language: NoticeLanguage, actor: Actor, now: datetime) -> None:
+def choose_notices(
+    *, language: NoticeLanguage, wants_digest: bool, actor: Actor, now: datetime
+) -> None:
     """Any member may, for themselves."""
-    if not Member.objects.filter(user_id=actor.user_id or 0).update(receipt_notices=language):
-        raise Refusal("Only a member gets receipt notices.")
-    record(Row("member.notices_chosen", actor, output={"language": language}), now=now)
+    member = Member.objects.filter(user_id=actor.user_id or 0)
+    if not member.update(receipt_notices=language, wants_digest=wants_digest):
+        raise Refusal("Only a member gets these emails.")
+    output = {"language": language, "digest": wants_digest}
+    record(Row("member.notices_chosen", actor, output=output), now=now)
+
+
+def arrivals(rows: QuerySet[Decision]) -> QuerySet[Receipt]:
+    """Customers' money that cleared in this stretch of the ledger, and has not gone back."""
+    ids = rows.filter(action="receipt.matched").values(
+        receipt=Cast(KT("facts__receipt"), BigIntegerField())
+    )
+    cleared = Receipt.objects.filter(pk__in=ids, status=ReceiptStatus.CLEARED)
+    return cleared.exclude(disposal=Disposal.DISMISSED)
 
 
 def announce(receipts: Sequence[Receipt], *, now: datetime) -> None:
@@ -54,7 +70,7 @@ def announce(receipts: Sequence[Receipt], *, now: datetime) -> None:
         return
     # What needs a person comes first, and then the largest.
     told = sorted(receipts, key=lambda receipt: (not receipt.spare, -receipt.amount))
-    stories, merchant = _stories(told[:_MOST_RECEIPTS]), current_merchant().name
+    stories, merchant = _stories(told[:_MOST_RECEIPTS]), current_merchant()
     letters = {w.locale: _letter(w, merchant, receipts, stories) for w in (ENGLISH, CHINESE)}
     for address, choice in choices:
         subjects, texts = zip(*(letters[words.locale] for words in _LANGUAGES[choice]), strict=True)
@@ -87,7 +103,7 @@ def _stories(receipts: Sequence[Receipt]) -> list[_Story]:
 
 
 def _letter(
-    words: Words, merchant: str, receipts: Sequence[Receipt], stories: list[_Story]
+    words: Words, merchant: Merchant, receipts: Sequence[Receipt], stories: list[_Story]
 ) -> tuple[str, str]:
     """Its subject and its text."""
     totals = totals_by_currency(receipt.money for receipt in receipts).values()
@@ -102,7 +118,7 @@ def _letter(
         parts.insert(0, f"{subject}{words.stop}{tally}")
         if rest := len(receipts) - len(stories):
             parts.append(words.more_receipts.format(count=rest))
-    link = f"{settings.DUNWELL_BASE_URL}/admin/receipts/"
+    link = f"{settings.DUNWELL_BASE_URL}/m/{merchant.slug}/receipts/"
     return subject, "\n\n".join([*parts, words.footer.format(merchant=merchant, link=link)]) + "\n"
 
 

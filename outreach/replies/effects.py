@@ -164,7 +164,7 @@ class _Effects:
             text=(
                 f"{news}\n\nAll chasing of {self.reply.customer} has stopped, and only a person "
                 f"can restart it. Please read what {self.reply.sender} wrote:\n"
-                f"{settings.DUNWELL_BASE_URL}/admin/replies/{self.reply.pk}/\n"
+                f"{settings.DUNWELL_BASE_URL}/m/{self.reply.merchant.slug}/replies/{self.reply.pk}/\n"
             ),
             now=self.now,
         )

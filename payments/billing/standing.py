@@ -38,7 +38,8 @@ class Standing:
 
 
 def billing_url(merchant_id: int) -> str:
-    return f"{settings.DUNWELL_BASE_URL}/admin/merchants/{merchant_id}/billing/"
+    slug = Merchant.objects.get(pk=merchant_id).slug
+    return f"{settings.DUNWELL_BASE_URL}/m/{slug}/settings/billing/"
 
 
 def account_as_of(now: datetime) -> Account:
