@@ -5,10 +5,12 @@ puts it in. A fall in the books with no receipt never counts: it may have been a
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
+
+from django.db.models import QuerySet
 
 from accounts.merchants import current_merchant
 from cases.models import Chased, Invoice, InvoiceKind
@@ -39,16 +41,32 @@ def recovered(*, first: date, last: date) -> list[Recovery]:
     """Of the money that arrived on these days, both included. Oldest first, in three queries."""
     zone = current_merchant().zone
     contacts = _contacts_since(start_of(first - AFTER_CONTACT, zone))
-    allocations = Allocation.objects.filter(
+    chased = _allocations(first, last).filter(invoice__in=Chased.objects.values("invoice"))
+    return _recoveries(chased, contacts, zone)
+
+
+def would_be_recovered(
+    contacts: Mapping[int, list[datetime]], *, first: date, last: date
+) -> list[Recovery]:
+    """By the same rule, had these contacts been made. They are by invoice id."""
+    return _recoveries(_allocations(first, last), contacts, current_merchant().zone)
+
+
+def _allocations(first: date, last: date) -> QuerySet[Allocation]:
+    return Allocation.objects.filter(
         kind__in=[AllocationKind.PAYMENT, AllocationKind.CLAIM],
         amount__gt=0,
         receipt__status=ReceiptStatus.CLEARED,
         receipt__received_on__range=(first, last),
-        invoice__in=Chased.objects.values("invoice"),
     ).select_related("receipt", "entry", "invoice__case__customer")
+
+
+def _recoveries(
+    allocations: QuerySet[Allocation], contacts: Mapping[int, list[datetime]], zone: ZoneInfo
+) -> list[Recovery]:
     found: dict[tuple[int, int], Recovery] = {}
     for allocation in allocations.order_by("receipt__received_on", "receipt", "pk"):
-        if row := _recovery(allocation, contacts[allocation.invoice_id], zone):
+        if row := _recovery(allocation, contacts.get(allocation.invoice_id, []), zone):
             key = (row.receipt_id, row.invoice_id)
             if key in found:
                 row = replace(row, amount=found[key].amount + row.amount)

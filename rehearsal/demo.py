@@ -1,10 +1,16 @@
-"""Sets up a merchant, in a dry run, from nothing but an export."""
+"""Sets up a merchant, in a dry run, from nothing but an export, or as the sample company."""
 
+import shutil
+import tempfile
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
+from django.conf import settings
 from django.db import transaction
 
 from accounts.merchants import create_merchant
@@ -12,11 +18,14 @@ from accounts.models import Member, Merchant
 from accounts.policies import change_policy, current_policies
 from cases.books import confirm_books
 from cases.models import Books
+from compliance.calendar import moment_at
 from intake.importing import Imported, ImportOptions, ImportRefused, import_file
 from intake.readers.recognise import read_file
 from intake.readers.values import ReadOptions, Receivables
 from ledger.actor import OPERATOR
 from ledger.tenancy import merchant_scope
+from rehearsal import sample
+from rehearsal.sample_replay import Replay
 
 OWNER = "owner@demo.example"
 
@@ -24,7 +33,8 @@ OWNER = "owner@demo.example"
 @dataclass(frozen=True)
 class Demo:
     merchant: Merchant
-    imported: Imported
+    imported: Imported | None  # None where the sample was already there
+    notes: list[str]
 
 
 @transaction.atomic
@@ -47,14 +57,64 @@ def set_up_demo(path: Path, options: ImportOptions, *, timezone: str, now: datet
         options = replace(options, replace_layout=True)
         imported = import_file(path=path, options=options, actor=OPERATOR, now=now)
         change_policy(values={"draft_without_address": True}, actor=OPERATOR, now=now)
-        age = (now.astimezone(merchant.zone).date() - Books.objects.get().fresh_on).days
-        if age > current_policies().general.books_fresh_days:
-            confirm_books(actor=OPERATOR, now=now)
-            imported.notes.append(
-                f"The export is {age} days old. The demo treats it as fresh; "
-                "real chasing would wait for a new one."
+        imported.notes.extend(_treat_as_fresh(merchant, now))
+    return Demo(merchant, imported, imported.notes)
+
+
+def set_up_sample(*, timezone: str, now: datetime, on_progress: Callable[[int], None]) -> Demo:
+    """All of its history or none. Run again, it leaves the company as the user left it."""
+    if merchant := _earlier_demo(sample.COMPANY):
+        with merchant_scope(merchant.pk):
+            return Demo(merchant, None, _treat_as_fresh(merchant, now))
+    zone = ZoneInfo(timezone)
+    today = now.astimezone(zone).date()
+    with tempfile.TemporaryDirectory() as scratch:
+        with _cut_off(home=Path(scratch)), transaction.atomic():
+            merchant = create_merchant(
+                name=sample.COMPANY,
+                email=OWNER,
+                timezone=timezone,
+                currency="USD",
+                actor=OPERATOR,
+                now=moment_at(today - timedelta(days=sample.DAYS), time(16), zone),
             )
-    return Demo(merchant, imported)
+            with merchant_scope(merchant.pk):
+                imported = Replay(merchant, today=today).run(until=now, on_progress=on_progress)
+        # Apart, so that the first message which the user approves is easy to find.
+        kept = settings.DUNWELL_HOME / "sample-history"
+        shutil.copytree(Path(scratch) / "outbox", kept, dirs_exist_ok=True)
+    return Demo(merchant, imported, imported.notes)
+
+
+@contextmanager
+def _cut_off(*, home: Path) -> Iterator[None]:
+    """No model is asked or downloaded, and no notice is mailed, whatever this server has set up."""
+    offline = {
+        "DUNWELL_HOME": home,
+        "DUNWELL_MODELS": {},
+        "DUNWELL_LOCAL_MODEL": "off",
+        "DUNWELL_SMTP": None,
+        "RESEND_API_KEY": "",
+    }
+    usual = {name: getattr(settings, name) for name in offline}
+    try:
+        for name, value in offline.items():
+            setattr(settings, name, value)
+        yield
+    finally:
+        for name, value in usual.items():
+            setattr(settings, name, value)
+
+
+def _treat_as_fresh(merchant: Merchant, now: datetime) -> list[str]:
+    age = (now.astimezone(merchant.zone).date() - Books.objects.get().fresh_on).days
+    if age <= current_policies().general.books_fresh_days:
+        return []
+    confirm_books(actor=OPERATOR, now=now)
+    return [
+        f"The export is {age} days old. The demo treats it as fresh; "
+        "real chasing would wait for a new one."
+    ]
 
 
 def _earlier_demo(name: str) -> Merchant | None:

@@ -1,6 +1,5 @@
 """Running Dunwell."""
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +20,8 @@ from config.environment import DEFAULT_PORT
 from intake.importing import ImportOptions
 from ledger.tenancy import merchant_scope
 from outreach.drafts import waiting_drafts
-from rehearsal.demo import set_up_demo
-from rehearsal.sample import write_sample_export
+from rehearsal import sample
+from rehearsal.demo import set_up_demo, set_up_sample
 
 _CASES_SHOWN = 20
 
@@ -58,11 +57,13 @@ def serve(call: Invocation, port: int, host: str, only: str | None) -> None:
 def demo(call: Invocation, file: Path | None, port: int, no_serve: bool, **options: Any) -> None:
     """With no FILE it uses a sample company. Nothing is sent to anyone."""
     listener = None if no_serve else server.listen("127.0.0.1", port)
-    with tempfile.TemporaryDirectory() as scratch, progress("Importing"):
-        now = clock.now()
-        path = file or write_sample_export(Path(scratch), today=now.date())
-        zone = settings.DUNWELL_MACHINE_ZONE
-        result = set_up_demo(path, ImportOptions(**options), timezone=zone, now=now)
+    zone, now = settings.DUNWELL_MACHINE_ZONE, clock.now()
+    if file:
+        with progress("Importing"):
+            result = set_up_demo(file, ImportOptions(**options), timezone=zone, now=now)
+    else:
+        with progress(f"Living through {sample.DAYS} days", total=sample.DAYS) as advance:
+            result = set_up_sample(timezone=zone, now=now, on_progress=advance)
     with merchant_scope(result.merchant.pk):
         ticked = run_tick()
         snapshots = list(open_snapshots(now=clock.now()))
@@ -72,7 +73,10 @@ def demo(call: Invocation, file: Path | None, port: int, no_serve: bool, **optio
 
     def show() -> None:
         click.secho(f"{result.merchant} (--merchant {result.merchant.slug})", bold=True)
-        show_import(result.imported)
+        if file and result.imported:
+            show_import(result.imported)
+        else:
+            click.echo(f"A made-up company, with {sample.DAYS} days of history from the real loop.")
         click.echo()
         show_cases(snapshots, most=_CASES_SHOWN, with_next=False)
         click.echo()
@@ -88,7 +92,7 @@ def demo(call: Invocation, file: Path | None, port: int, no_serve: bool, **optio
         "cases": len(snapshots),
         "drafted": ticked.drafted,
         "without_address": unreachable,
-        "notes": result.imported.notes,
+        "notes": result.notes,
         "sign_in": link,
     }
     if listener is None:
