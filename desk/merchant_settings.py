@@ -8,7 +8,7 @@ from django.urls import reverse
 from accounts.invitations import LASTS, invite
 from accounts.members import set_member
 from accounts.merchants import PAYMENT_DETAILS, SETTINGS, change_settings, current_merchant
-from accounts.models import Member, Merchant, Role
+from accounts.models import Member, Merchant, Role, User
 from desk.actions import Data, Done, action
 from desk.forms import ActionForm, FieldsForm
 from desk.links import url
@@ -110,7 +110,7 @@ def send_invitation(email: str, role: Role, by: By) -> str:
             f"This Dunwell has no mail service, so pass this link on to {email} yourself. "
             f"It is shown only now, and works once, for {LASTS.days} days: {link}"
         )
-    merchant, inviter = current_merchant(), Member.objects.get(user_id=by["actor"].user_id).user
+    merchant, inviter = current_merchant(), User.objects.get(pk=by["actor"].user_id or 0)
     text = (
         f"{inviter.email} has invited you to join {merchant} on Dunwell, with the {role} role.\n\n"
         f"{link}\n\nThe link works once, for {LASTS.days} days. "

@@ -41,7 +41,7 @@ def send_at_once(*, to: str, subject: str, text: str, now: datetime) -> None:
     try:
         with closing(live_transport()) as way:
             way.send(envelope, now=now)
-    except (NotSent, OutcomeUnknown) as error:
+    except (NotSent, OutcomeUnknown, ValueError) as error:  # the last: an unwritable address
         # The cause is the operator's to read: a stranger may be at the page.
         logger.error("Dunwell's own mail was not sent: %r", error)
         raise MailIsDown("The email could not be sent just now.") from error

@@ -45,7 +45,7 @@ def test_an_owner_with_no_password_signs_in_again_by_an_emailed_code(world, mail
 
     asking = owner.request("get", form)
     assert "Sign in again" in asking
-    entering = owner.request("post", asking.path, asking.inputs | {"email": owner.user.email})
+    entering = owner.request("post", asking.path, asking.inputs)
     filled = entering.inputs | {"code": code_in(mail_server.messages.pop())}
     assert owner.request("post", entering.path, filled).path == form
 

@@ -8,6 +8,7 @@ import pytest
 from allauth.mfa.models import Authenticator
 from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
+from django.test import Client
 from django.urls import reverse
 
 from accounts.models import Merchant, User
@@ -232,3 +233,20 @@ def test_an_empty_form_is_never_a_server_error(world, page):
     for person in (Person(), Person(world.member("owner"))):
         assert person.open(page).status < 500
         assert person.post(page).status < 500
+
+
+def test_a_lost_code_is_sent_again(world, mail_server):
+    kim = Person()
+    kim.sign_up()
+    world.wait(minutes=1)
+
+    kim.post("account_email_verification_sent", action="resend", code="")
+    _, second = mail_server.messages
+    kim.post("account_email_verification_sent", code=code_in(second))
+    assert kim.is_signed_in
+
+
+def test_a_form_without_its_token_is_explained(world):
+    answer = Client(enforce_csrf_checks=True).post(reverse("account_login"))
+
+    assert (answer.status_code, "That page had expired" in answer.text) == (403, True)
