@@ -16,7 +16,7 @@ from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 from ledger.tenancy import current_merchant_id
 
-MERCHANT_WIDE_KEYS = frozenset({"daily_cap", "books_fresh_days", "monthly_tokens"})
+MERCHANT_WIDE_KEYS = frozenset({"daily_cap", "books_fresh_days", "monthly_tokens", "wording"})
 _PROSE_KEYS = frozenset({"wording"})
 
 Changes = Mapping[str, object | None]
@@ -52,6 +52,13 @@ def current_policies() -> Policies:
     if latest is None:
         return Policies(0, {}, {})
     return Policies(latest.number, latest.values, latest.exceptions)
+
+
+def policies_at(version: int) -> Policies | None:
+    if version == 0:
+        return Policies(0, {}, {})
+    stored = PolicyVersion.objects.filter(number=version).first()
+    return Policies(version, stored.values, stored.exceptions) if stored else None
 
 
 @merchant_lock()

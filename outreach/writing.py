@@ -1,7 +1,7 @@
 """The Diplomat proposes, the guard and the Tone Coach dispose. Nothing is stored here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ from agents.asking import Model
 from agents.diplomat.deciding import Action, Brief, Exchange, Proposal, propose
 from agents.diplomat.facts import Facts, Words
 from agents.diplomat.proofreading import faults_in
+from agents.diplomat.templates import DoesNotFit, write_in_own_words
 from agents.tone_coach.review import review_draft
 from agents.tone_coach.values import Review
 from cases.models import PromiseStatus
@@ -192,20 +193,39 @@ def _attempt(
     brief: Brief, snapshot: Snapshot, team: Team, model: Model | None, calls: list[Row]
 ) -> Attempt:
     answer = propose(brief, model=model)
-    proposal, facts = answer.value, brief.facts
-    if proposal.action == Action.OFFER_PLAN:
+    facts = brief.facts
+    if answer.value.action == Action.OFFER_PLAN:
         facts = with_plan_offer(facts, snapshot)
-    attempt = Attempt(answer, facts)
+
+    def judged(answer: Answer[Proposal], *, is_template: bool) -> Attempt:
+        attempt, words = Attempt(answer, facts), answer.value.words
+        if words:
+            attempt.verdict = judge_words(words, facts, snapshot)
+            if attempt.verdict.allowed and answer.call.is_model:
+                attempt.faults = " ".join(faults_in(words, brief))
+            if attempt.verdict.allowed and not attempt.faults:
+                attempt.review = coach(
+                    words, facts, snapshot, team, is_template=is_template, calls=calls
+                )
+        return attempt
+
+    is_template = not answer.call.is_model and not brief.member_instruction
+    own = snapshot.policy.wording.get(f"{facts.language}.{facts.name_in_policy}")
+    if own and is_template and answer.value.words:
+        try:
+            words = write_in_own_words(own, facts)
+            attempt = judged(_with(answer, "It is in your own words.", words), is_template=False)
+            misfit = attempt.objection if attempt.is_blocked else ""
+        except DoesNotFit as refusal:
+            misfit = str(refusal)
+        if misfit:
+            why = f"The stock words stand in for your own. {misfit}"
+            attempt = judged(_with(answer, why, answer.value.words), is_template=True)
+    else:
+        attempt = judged(answer, is_template=is_template)
+    answer, proposal = attempt.answer, attempt.proposal
     action = "case.decided"
     if proposal.words:
-        attempt.verdict = judge_words(proposal.words, facts, snapshot)
-        if attempt.verdict.allowed and answer.call.is_model:
-            attempt.faults = " ".join(faults_in(proposal.words, brief))
-        if attempt.verdict.allowed and not attempt.faults:
-            is_template = not answer.call.is_model and not brief.member_instruction
-            attempt.review = coach(
-                proposal.words, facts, snapshot, team, is_template=is_template, calls=calls
-            )
         action = "draft.sent_back" if attempt.objection else "draft.written"
     *failures, attempt.row = rows_for(
         answer,
@@ -221,3 +241,8 @@ def _attempt(
     )
     calls += failures
     return attempt
+
+
+def _with(answer: Answer[Proposal], why: str, words: Words) -> Answer[Proposal]:
+    changes = {"words": words, "reasoning": f"{answer.value.reasoning} {why}".strip()}
+    return replace(answer, value=answer.value.model_copy(update=changes))

@@ -1,11 +1,20 @@
 """The Diplomat's words when no model writes them."""
 
+import re
+
 from agents.diplomat.facts import Facts, Words
 from agents.diplomat.phrasebook import Phrasebook, phrasebook
+from compliance.policy import OwnWords
+from compliance.refusal import Refusal
 from compliance.vocabulary import Stage
 
 ENGINE = "templates"
 VERSION = "1"
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+
+class DoesNotFit(Refusal):
+    pass
 
 
 def placeholders(facts: Facts) -> dict[str, str]:
@@ -38,6 +47,34 @@ def write_from_template(facts: Facts) -> Words:
         subject=book.say(subject, **values),
         opening=f"{greeting}\n\n{' '.join(message)}",
         closing="\n\n".join(closing),
+    )
+
+
+def own_placeholders(facts: Facts) -> dict[str, str]:
+    """Those that are true of the whole message."""
+    values = placeholders(facts) | {"contact": facts.contact or facts.customer}
+    untrue = {"promised"} if _shape(facts) == "one" else {"promised", "number", "due"}
+    if facts.stage is None:
+        untrue.add("total")
+    return {name: value for name, value in values.items() if name not in untrue}
+
+
+def write_in_own_words(own: OwnWords, facts: Facts) -> Words:
+    if facts.promised_for or facts.follows_part_payment:
+        raise DoesNotFit("This reminder has to mention a promise or a part payment.")
+    values, stock = own_placeholders(facts), write_from_template(facts)
+
+    def value_of(found: re.Match[str]) -> str:
+        if found[1] not in values:
+            raise DoesNotFit(f"This message has nothing to put for {found[0]}.")
+        return values[found[1]]
+
+    # A private person's subject never hints at a debt.
+    subject = "" if facts.is_private_person else " ".join(own.subject.split())
+    return Words(
+        subject=_PLACEHOLDER.sub(value_of, subject) or stock.subject,
+        opening=_PLACEHOLDER.sub(value_of, own.opening) or stock.opening,
+        closing=_PLACEHOLDER.sub(value_of, own.closing) or stock.closing,
     )
 
 
