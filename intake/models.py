@@ -1,8 +1,10 @@
 from enum import StrEnum
+from typing import ClassVar
 
 from django.db import models
 
 from accounts.models import MerchantOwned, choices
+from ledger.tenancy import ScopedManager
 
 
 class ColumnMapping(MerchantOwned):
@@ -26,6 +28,13 @@ class ImportStatus(StrEnum):
     ABANDONED = "abandoned"
 
 
+class _WithoutContent(ScopedManager["ImportJob"]):
+    """A page that polls must not fetch 100 MB each time."""
+
+    def get_queryset(self) -> models.QuerySet["ImportJob"]:
+        return super().get_queryset().defer("content")
+
+
 class ImportJob(MerchantOwned):
     """An uploaded file. It waits in the database, which any machine's worker can reach."""
 
@@ -47,6 +56,8 @@ class ImportJob(MerchantOwned):
     due_at = models.DateTimeField(null=True, db_index=True)
     created_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
+
+    objects: ClassVar[ScopedManager["ImportJob"]] = _WithoutContent()
 
     def __str__(self) -> str:
         return self.name

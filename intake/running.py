@@ -12,6 +12,7 @@ from typing import Any
 from django.core.cache import cache
 from django.db.models import QuerySet
 
+from cases.finding import NotFound
 from compliance.refusal import Refusal
 from intake.books.progress import report, watched_by
 from intake.documents.filing import CannotFile
@@ -20,7 +21,7 @@ from intake.models import ImportJob, ImportStatus
 from intake.previews import headers_in, outcome, preview
 from intake.readers.recognise import Tabular, read_content
 from intake.readers.values import UnreadableFile
-from intake.uploads import end, import_jobs, progress_key
+from intake.uploads import end, progress_key
 from ledger.actor import Actor, ActorKind
 from ledger.lock import merchant_lock
 from ledger.tenancy import current_merchant_id
@@ -54,9 +55,9 @@ def run_imports(*, clock: Callable[[], datetime]) -> None:
 
 
 def _next_job(now: datetime) -> ImportJob | None:
-    if running := import_jobs().filter(status=ImportStatus.RUNNING).first():
+    if running := ImportJob.objects.filter(status=ImportStatus.RUNNING).first():
         return running if running.due_at and running.due_at <= now else None
-    return import_jobs().filter(status=ImportStatus.QUEUED).order_by("due_at", "pk").first()
+    return ImportJob.objects.filter(status=ImportStatus.QUEUED).order_by("due_at", "pk").first()
 
 
 @merchant_lock()
@@ -131,8 +132,8 @@ def _store(job: ImportJob, content: bytes, options: ImportOptions, now: datetime
 
 
 def _is_about_the_customer(refusal: Refusal) -> bool:
-    is_unfiled = isinstance(refusal, CannotFile) or isinstance(refusal.__cause__, CannotFile)
-    return is_unfiled and "--customer" in str(refusal)
+    is_unfiled = isinstance(refusal, CannotFile) and "--customer" in str(refusal)
+    return is_unfiled or isinstance(refusal, NotFound)
 
 
 def _ask(job: ImportJob, found: dict[str, Any], error: str, now: datetime) -> None:

@@ -27,8 +27,7 @@ class Progress(NamedTuple):
 
 
 def import_jobs() -> QuerySet[ImportJob]:
-    """Without their content, which may be 100 MB each."""
-    return ImportJob.objects.defer("content")
+    return ImportJob.objects.all()
 
 
 @transaction.atomic

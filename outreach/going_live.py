@@ -2,8 +2,8 @@
 
 import secrets
 import uuid
-from contextlib import closing
 from datetime import datetime, timedelta
+from enum import Enum
 
 from django.conf import settings
 from django.db.models import Q
@@ -20,11 +20,14 @@ from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 from outreach.drafts import CONCIERGE, end_drafts
-from outreach.mail.choice import live_transport, mail_is_set_up
-from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown
-from outreach.models import OPEN_STATUSES, Draft, DraftStatus, Reply
+from outreach.mail.choice import live_transport, merchant_can_send, merchant_transport
+from outreach.mail.direct import limit, operators_address, send_at_once
+from outreach.mail.transport import Envelope
+from outreach.models import OPEN_STATUSES, Draft, DraftStatus, Reply, SendingMailbox
 from outreach.replies.effects import hand_to_a_person
+from outreach.senders import check_domain_is_free
 
+_CODES_AN_HOUR = 5
 _STILL_WAITING_FOR_AN_ANSWER = timedelta(days=90)
 
 
@@ -34,7 +37,8 @@ class NotReady(Refusal):
 
 def _sender_code(merchant: Merchant, at: datetime) -> str:
     # Too long to guess, so no count of wrong tries is needed.
-    proof = f"{merchant.pk}:{merchant.email}:{at.timestamp() // 86400}"
+    way = SendingMailbox.objects.values_list("pk", flat=True).first()  # it proves that way only
+    proof = f"{merchant.pk}:{merchant.email}:{way}:{at.timestamp() // 86400}"
     return salted_hmac("dunwell.sender", proof, algorithm="sha256").hexdigest()[:12].upper()
 
 
@@ -42,10 +46,14 @@ def send_sender_code(*, actor: Actor, now: datetime) -> str:
     """Mails a code from the sender to itself, which proves both the service and the mailbox."""
     require_role(actor, Role.OWNER)
     merchant = current_merchant()
+    check_domain_is_free(merchant)
+    limit("sender-code", most=_CODES_AN_HOUR, what="codes")
+    # The merchant's own server would show them a code for any address that they cared to name.
+    is_by_operator = bool(SendingMailbox.objects.exists() and operators_address())
     envelope = Envelope(
         key=str(uuid.uuid4()),
         sender_name=merchant.name,
-        sender=merchant.email,
+        sender=operators_address() if is_by_operator else merchant.email,
         to=(merchant.email,),
         subject="Confirm your sending address for Dunwell",
         text=(
@@ -54,13 +62,7 @@ def send_sender_code(*, actor: Actor, now: datetime) -> str:
             "If you did not ask for it, there is nothing to do.\n"
         ),
     )
-    try:
-        with closing(live_transport()) as transport:
-            transport.send(envelope, now=now)
-    except NotSent as refusal:
-        raise NotReady(refusal.cause) from refusal
-    except OutcomeUnknown as doubt:
-        raise NotReady(f"The code may not have left. {doubt}") from doubt
+    send_at_once(envelope, live_transport() if is_by_operator else merchant_transport(), now=now)
     return merchant.email
 
 
@@ -68,6 +70,7 @@ def send_sender_code(*, actor: Actor, now: datetime) -> str:
 def verify_sender(*, code: str, actor: Actor, now: datetime) -> None:
     require_role(actor, Role.OWNER)
     merchant, typed = current_merchant(), code.strip().upper().encode()
+    check_domain_is_free(merchant)
     codes = [_sender_code(merchant, now - timedelta(days=days)) for days in (0, 1)]
     if not any(secrets.compare_digest(typed, right.encode()) for right in codes):
         raise NotReady(f"That is not the code sent to {merchant.email} today or yesterday.")
@@ -76,17 +79,29 @@ def verify_sender(*, code: str, actor: Actor, now: datetime) -> None:
     record(Row("sender.verified", actor, personal={"email": merchant.email}), now=now)
 
 
-def missing_to_go_live(merchant: Merchant) -> list[str]:
-    needs = {
-        "a postal address, which every message carries": merchant.postal_address,
-        "a mail service (set RESEND_API_KEY or EMAIL_URL)": mail_is_set_up(),
-        "a verified sending address": merchant.sender_verified_at,
-        "an address at which customers can open pay links (set DUNWELL_BASE_URL)": (
-            settings.DUNWELL_HAS_PUBLIC_URL
-        ),
-        "the real clock (unset DUNWELL_NOW)": settings.DUNWELL_NOW is None,
+class Need(Enum):
+    """Each is worded for the operator."""
+
+    POSTAL_ADDRESS = "a postal address, which every message carries"
+    MAIL_SERVICE = "a mail service (set RESEND_API_KEY or EMAIL_URL)"
+    VERIFIED_SENDER = "a verified sending address"
+    PUBLIC_URL = "an address at which customers can open pay links (set DUNWELL_BASE_URL)"
+    REAL_CLOCK = "the real clock (unset DUNWELL_NOW)"
+
+
+def needs_to_go_live(merchant: Merchant) -> list[Need]:
+    is_met = {
+        Need.POSTAL_ADDRESS: merchant.postal_address,
+        Need.MAIL_SERVICE: merchant_can_send(),
+        Need.VERIFIED_SENDER: merchant.sender_verified_at,
+        Need.PUBLIC_URL: settings.DUNWELL_HAS_PUBLIC_URL,
+        Need.REAL_CLOCK: settings.DUNWELL_NOW is None,
     }
-    return [need for need, is_met in needs.items() if not is_met]
+    return [need for need in Need if not is_met[need]]
+
+
+def missing_to_go_live(merchant: Merchant) -> list[str]:
+    return [need.value for need in needs_to_go_live(merchant)]
 
 
 @merchant_lock()

@@ -1,6 +1,7 @@
 """Reads new messages from an IMAP folder, and leaves it exactly as it was."""
 
 import imaplib
+import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +10,7 @@ from datetime import date
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from accounts import egress
 from compliance.refusal import Refusal
 from outreach.mail.reading import MOST_BYTES
 
@@ -18,6 +20,17 @@ _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 class MailboxFault(Refusal):
     pass
+
+
+class _GuardedImap(imaplib.IMAP4):
+    def _create_socket(self, timeout: float | None) -> socket.socket:
+        return egress.connect(self.host, self.port, timeout=_TIMEOUT)
+
+
+class _GuardedImapOverTls(_GuardedImap):
+    def _create_socket(self, timeout: float | None) -> socket.socket:
+        plain = super()._create_socket(timeout)
+        return ssl.create_default_context().wrap_socket(plain, server_hostname=self.host)
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,7 @@ class Folder:
 
 
 @contextmanager
-def open_folder(url: str) -> Iterator[Folder]:
+def open_folder(url: str, *, is_trusted: bool) -> Iterator[Folder]:
     """`imaps://user:password@host/folder`, or `imap://` for a server on this machine."""
     try:
         parts = urlsplit(url)
@@ -50,13 +63,7 @@ def open_folder(url: str) -> Iterator[Folder]:
     if not host or not parts.username or parts.scheme not in ("imaps", "imap" if is_local else ""):
         raise MailboxFault("A mailbox must look like imaps://user:password@host/INBOX.")
     try:
-        connection = (
-            imaplib.IMAP4_SSL(
-                host, port or 993, ssl_context=ssl.create_default_context(), timeout=_TIMEOUT
-            )
-            if parts.scheme == "imaps"
-            else imaplib.IMAP4(host, port or 143, timeout=_TIMEOUT)
-        )
+        connection = _connect(host, port, is_secure=parts.scheme == "imaps", is_trusted=is_trusted)
         try:
             connection.login(unquote(parts.username), unquote(parts.password or ""))
             name = " ".join(unquote(parts.path.strip("/")).replace('"', "").split()) or "INBOX"
@@ -68,6 +75,15 @@ def open_folder(url: str) -> Iterator[Folder]:
                 connection.logout()
     except (OSError, UnicodeError, imaplib.IMAP4.error) as error:
         raise MailboxFault(f"The mailbox at {host} could not be read: {error}") from error
+
+
+def _connect(host: str, port: int | None, *, is_secure: bool, is_trusted: bool) -> imaplib.IMAP4:
+    if not is_secure:
+        return (imaplib.IMAP4 if is_trusted else _GuardedImap)(host, port or 143, _TIMEOUT)
+    if not is_trusted:
+        return _GuardedImapOverTls(host, port or 993, _TIMEOUT)
+    context = ssl.create_default_context()
+    return imaplib.IMAP4_SSL(host, port or 993, ssl_context=context, timeout=_TIMEOUT)
 
 
 def _ok(response: tuple[str, list[Any]]) -> list[Any]:

@@ -1,10 +1,12 @@
 import smtplib
+import socket
 import ssl
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
 
+from accounts import egress
 from outreach.mail.transport import Accepted, Envelope, NotSent, OutcomeUnknown, ascii_address
 
 _NO_SUCH_MAILBOX = (550, 551, 553)
@@ -18,6 +20,19 @@ class SmtpServer:
     user: str = ""
     password: str = field(default="", repr=False)
     timeout: float = 30
+    is_trusted: bool = True  # the operator's own, which may be at a private address
+
+
+class _GuardedSmtp(smtplib.SMTP):
+    def _get_socket(self, host: str, port: int, timeout: float) -> socket.socket:
+        try:
+            return egress.connect(host, port, timeout=timeout)
+        except egress.PrivateAddress as refusal:
+            raise NotSent(str(refusal)) from refusal
+
+
+class _GuardedSmtpOverTls(smtplib.SMTP_SSL, _GuardedSmtp):
+    """`SMTP_SSL` wraps the socket that the next class in line opens."""
 
 
 class SmtpTransport:
@@ -55,6 +70,17 @@ class SmtpTransport:
             raise NotSent(_refusal("the message", code, answer), permanent=code >= 500)
         return Accepted(envelope.message_id, dead)
 
+    def check(self, sender: str) -> None:
+        """Signs in and names the sender, but sends nothing."""
+        try:
+            self._begin(ascii_address(sender))
+        except smtplib.SMTPAuthenticationError as error:
+            raise NotSent("The mail server refused that user name and password.") from error
+        except (OSError, UnicodeError) as error:
+            raise NotSent(f"The mail server could not be used: {error}") from error
+        finally:
+            self.close()
+
     def close(self) -> None:
         if self._connection is not None:
             with suppress(OSError):
@@ -78,11 +104,13 @@ class SmtpTransport:
         server = self._server
         if server.security == "tls":
             context = ssl.create_default_context()
-            self._connection = smtplib.SMTP_SSL(
+            over_tls = smtplib.SMTP_SSL if server.is_trusted else _GuardedSmtpOverTls
+            self._connection = over_tls(
                 server.host, server.port, timeout=server.timeout, context=context
             )
         else:
-            self._connection = smtplib.SMTP(server.host, server.port, timeout=server.timeout)
+            plain = smtplib.SMTP if server.is_trusted else _GuardedSmtp
+            self._connection = plain(server.host, server.port, timeout=server.timeout)
         if server.security == "starttls":
             self._connection.starttls(context=ssl.create_default_context())
         self._connection.ehlo_or_helo_if_needed()

@@ -2,6 +2,7 @@
 
 import logging
 from datetime import datetime, timedelta
+from urllib.parse import quote, urlsplit
 
 from accounts.models import Role
 from accounts.roles import require_role
@@ -26,16 +27,48 @@ _FIRST_LOOK_BACK = timedelta(days=7)
 
 
 def set_mailbox(*, url: str | None, actor: Actor, now: datetime) -> None:
-    """Tries it before keeping it. None disconnects."""
+    """The operator's way, which may reach a private address. None disconnects."""
+    _keep(url, is_trusted=True, actor=actor, now=now)
+
+
+def connect_mailbox(
+    *,
+    host: str,
+    port: int,
+    user: str,
+    password: str,
+    folder: str,
+    is_secure: bool = True,
+    actor: Actor,
+    now: datetime,
+) -> None:
+    """A merchant's way, which reaches public addresses only."""
+    scheme, login = "imaps" if is_secure else "imap", f"{_quoted(user)}:{_quoted(password)}"
+    url = f"{scheme}://{login}@{_quoted(host)}:{port}/{_quoted(folder)}"
+    _keep(url, is_trusted=False, actor=actor, now=now)
+
+
+def host_of(mailbox: Mailbox) -> str:
+    return urlsplit(decrypt(mailbox.encrypted_url)).hostname or ""
+
+
+def _quoted(part: str) -> str:
+    return quote(part, safe="")
+
+
+def _keep(url: str | None, *, is_trusted: bool, actor: Actor, now: datetime) -> None:
+    """Tries it first."""
     require_role(actor, Role.OWNER)
     if url:
-        with open_folder(url):
+        with open_folder(url, is_trusted=is_trusted):
             pass
     with merchant_lock():
         Mailbox.objects.all().delete()
         close_items_about(["mailbox"], now=now)
         if url:
-            Mailbox.objects.create(merchant_id=current_merchant_id(), encrypted_url=encrypt(url))
+            Mailbox.objects.create(
+                merchant_id=current_merchant_id(), encrypted_url=encrypt(url), is_trusted=is_trusted
+            )
         record(Row("mailbox.connected" if url else "mailbox.disconnected", actor), now=now)
 
 
@@ -46,7 +79,7 @@ def poll_mailbox(*, clock: Clock) -> None:
         return
     cursor, started = Mailbox.objects.filter(pk=mailbox.pk), clock()
     try:
-        with open_folder(decrypt(mailbox.encrypted_url)) as folder:
+        with open_folder(decrypt(mailbox.encrypted_url), is_trusted=mailbox.is_trusted) as folder:
             after = mailbox.last_uid if folder.validity == mailbox.uid_validity else 0
             since = (mailbox.read_at or started) - _FIRST_LOOK_BACK
             for uid in folder.uids(after=after, since=since.date()):

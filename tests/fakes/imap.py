@@ -26,7 +26,8 @@ class FakeImap:
 
         self._server = ThreadingTCPServer(("127.0.0.1", 0), Handler)
         self._server.daemon_threads = True
-        self.url = f"imap://me:p%40ss%20word@127.0.0.1:{self._server.server_address[1]}/INBOX"
+        self.port = self._server.server_address[1]
+        self.url = f"imap://me:p%40ss%20word@127.0.0.1:{self.port}/INBOX"
         Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
         return self
 

@@ -43,6 +43,8 @@ class FakeResend(FakeService):
         self.answers_to_lose = 0  # the mail is taken, but the caller never hears
         self.sent_ids = []
         self.received = {}  # by id
+        self.added = {}  # domains, by id
+        self.published = set()  # domains whose DNS records are in place
         self._keys = {}
 
     def respond(self, request):
@@ -52,6 +54,8 @@ class FakeResend(FakeService):
             return self.refusals.pop(0)
         if received := self.received.get(request.path.removeprefix("/emails/receiving/")):
             return Response(200, received)
+        if request.path.startswith("/domains"):
+            return self._domains(request, *request.path.split("/")[2:])
         if (request.method, request.path) != ("POST", "/emails"):
             return error(404, "not_found")
         response = self._send(request)
@@ -66,6 +70,35 @@ class FakeResend(FakeService):
         summary = {"from": sender, "to": [to], "subject": "Re: hi", "message_id": f"<{email_id}@x>"}
         self.received[email_id] = summary | {"text": text, "html": html, "headers": dict(headers)}
         return {"type": "email.received", "data": summary | {"email_id": email_id}}
+
+    def _domains(self, request, domain_id=None, verb=None):
+        if domain_id is None:
+            return self._add_domain(request.json["name"])
+        if (domain := self.added.get(domain_id)) is None:
+            return error(404, "not_found", "Domain not found")
+        if request.method == "DELETE":
+            self.domains.discard(self.added.pop(domain_id)["name"])
+        elif verb == "verify":
+            domain["status"] = "pending"
+        else:
+            if domain["status"] == "pending" and domain["name"] in self.published:
+                self.domains.add(domain["name"])
+                for part in (domain, *domain["records"]):
+                    part["status"] = "verified"
+            return Response(200, domain)
+        return Response(200, {"object": "domain", "id": domain_id})
+
+    def _add_domain(self, name):
+        if name in {*self.domains, *(domain["name"] for domain in self.added.values())}:
+            return error(403, "validation_error", f"The {name} domain has been registered already.")
+        domain_id, unchecked = str(uuid.uuid4()), {"status": "not_started"}
+        records = [
+            {"record": "SPF", "type": "MX", "name": "send", "value": "mx.example", "priority": 10},
+            {"record": "DKIM", "type": "TXT", "name": "resend._domainkey", "value": domain_id},
+        ]
+        domain = {"id": domain_id, "name": name, "records": [r | unchecked for r in records]}
+        self.added[domain_id] = domain | unchecked
+        return Response(201, self.added[domain_id])
 
     def _send(self, request):
         email, key = request.json, request.headers["Idempotency-Key"]

@@ -3,8 +3,18 @@
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
 from tests.fakes.http import free_port
+
+
+def taking_only(password):
+    """The options of a server that wants a sign-in."""
+
+    def check(server, session, envelope, mechanism, login):
+        return AuthResult(success=login.password == password.encode(), handled=False)
+
+    return {"authenticator": check, "auth_require_tls": False}
 
 
 class FakeMailServer:
