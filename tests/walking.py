@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from accounts.invitations import invite
 from accounts.models import Merchant, Role
 from cases.holds import narrow_dispute
 from cases.models import Case
@@ -53,6 +54,7 @@ def fill(world, names, *, series="A"):
 
 def fill_everything(world):
     fill(world, [NAME])
+    invite(email="new@staff.example", role=Role.VIEWER, by_mail=False, **world.by_operator)
     text = AGREEMENT.replace("This Agreement is governed", f"{NAME} It is governed")
     contract = saved(world, contract_pdf(text), "<script>alert(2).pdf")
     world.run("import", contract, "--customer", f"{NAME} r")

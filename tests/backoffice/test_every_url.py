@@ -14,7 +14,7 @@ from cases.models import Hold
 from desk.urls import LISTS
 from ledger.models import Decision
 from outreach.models import Draft
-from tests.backoffice.staff import Staff, url
+from tests.backoffice.staff import Staff
 from tests.walking import NAME, fill, fill_everything, walk
 from tests.world import Bill
 
@@ -41,7 +41,7 @@ def test_someone_signed_out_gets_only_the_sign_in_page(addresses, nothing_change
     stranger = Staff()
     for address in addresses:
         for method in ("get", "post"):
-            assert stranger.request(method, address.path).path == url("login"), address
+            assert stranger.request(method, address.path).path == "/account/login/", address
 
 
 def test_another_merchants_owner_sees_and_changes_nothing(

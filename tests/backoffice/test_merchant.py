@@ -51,7 +51,8 @@ def test_stale_books_have_a_banner_until_a_person_confirms_them(world, approver,
 def test_bank_details_set_by_the_owner_appear_at_the_pay_link(world, owner, draft, client):
     assert "not a currency code" in change_settings(owner, world.merchant, currency="ABC")
 
-    change_settings(owner, world.merchant, bank_details="First Bank\r\nAccount 12345678")
+    details = "First Bank\r\nAccount 12345678"
+    owner.post("merchant-payment-details", world.merchant, bank_details=details)
 
     assert "Account 12345678" in client.get(f"/p/{draft.case.pay_token}").text
 
@@ -86,6 +87,7 @@ def test_with_no_mail_service_asking_for_a_code_says_so(world, owner):
 
 
 def test_an_owner_adds_and_removes_members_but_not_the_last_owner(world, owner):
+    world.run("member", "kim@staff.example", "--role", "approver")
     owner.post("merchant-member", world.merchant, email="Kim@staff.example", role="viewer")
     kim = Member.objects.get(user__email="kim@staff.example")
     assert roles_of(kim.user_id) == {world.merchant.pk: "viewer"}

@@ -14,7 +14,7 @@ from accounts.roles import NotAllowed
 from compliance.refusal import Refusal
 from payments.usdc.models import Wallet
 from payments.usdc.wallets import accepts_usdc, confirm_wallet, propose_wallet
-from tests.backoffice.staff import Staff, url
+from tests.backoffice.staff import Staff
 from tests.fakes.http import free_port
 from tests.payments.usdc.wallets import ADDRESSES, FIXED, XPUB, give_wallet, show_address
 from tests.world import HARBOR, Bill
@@ -82,7 +82,7 @@ def test_a_change_needs_an_owner_who_has_just_signed_in(world, owner):
     propose_wallet(chain="base", key=XPUB, **world.by_operator)
     world.wait(minutes=6)
     page = owner.post("merchant-wallet-confirm", world.merchant, first_address=ADDRESSES[0])
-    assert page.path == url("sign-in-again")
+    assert "Sign in again" in page
     for role in ("owner", "approver"):
         with pytest.raises(NotAllowed):
             confirm_wallet(first_address=ADDRESSES[0], **world.by(role))
