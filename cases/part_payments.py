@@ -21,6 +21,9 @@ def is_deduction(rest: Money, *, gross: int, policy: Policy) -> bool:
 
 
 def hold_as_deduction(invoice: Invoice, *, now: datetime) -> None:
+    """Not while a later instalment will pay the rest."""
+    if (plan := _plan_over(invoice)) and plan.pay_by < date.fromisoformat(plan.instalments[-1][0]):
+        return
     reason = (
         f"Only {invoice.case.money(invoice.outstanding)} is left, which looks like a deduction."
     )
@@ -41,15 +44,15 @@ def restart_after_part_payment(
         return
     if is_deduction(rest, gross=invoice.gross, policy=policy):
         hold_as_deduction(invoice, now=now)
-    elif invoice.restarts > policy.max_restarts and not _is_under_a_plan(invoice):
+    elif invoice.restarts > policy.max_restarts and not _plan_over(invoice):
         _hold(
             invoice, HoldKind.PART_PAYMENTS, f"{invoice.restarts} part payments leave {rest}.", now
         )
 
 
-def _is_under_a_plan(invoice: Invoice) -> bool:
+def _plan_over(invoice: Invoice) -> Promise | None:
     promises = Promise.objects.filter(case_id=invoice.case_id, status=PromiseStatus.OPEN)
-    return any(promise.instalments and invoice.pk in promise.invoice_ids for promise in promises)
+    return next((plan for plan in promises if plan.instalments and plan.covers(invoice)), None)
 
 
 def _hold(invoice: Invoice, kind: HoldKind, reason: str, now: datetime) -> None:

@@ -1,5 +1,6 @@
 """A promise to pay pauses the chase until shortly after its date. A plan does so date by date."""
 
+from collections import Counter
 from collections.abc import Container, Sequence
 from datetime import date, datetime, timedelta
 from itertools import accumulate, takewhile
@@ -9,7 +10,18 @@ from accounts.policies import current_policies
 from accounts.roles import require_role
 from cases.changes import mark_changed
 from cases.holds import lift_hold, place_hold
-from cases.models import Case, Hold, Invoice, Promise, PromiseStatus, WorkItem, WorkKind
+from cases.models import (
+    DUE_NOW,
+    Case,
+    Entry,
+    EntryKind,
+    Hold,
+    InvoiceKind,
+    Promise,
+    PromiseStatus,
+    WorkItem,
+    WorkKind,
+)
 from cases.worklist import ask_a_person, close_items_about
 from compliance.calendar import add_business_days, spell, start_of
 from compliance.refusal import Refusal
@@ -17,6 +29,8 @@ from compliance.vocabulary import HoldKind
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
+
+_MAY_HAVE_PAID = (HoldKind.PAYMENT_PENDING, HoldKind.UNCLAIMED_CASH, HoldKind.ALREADY_PAID)
 
 
 class BadPromise(Refusal):
@@ -82,7 +96,7 @@ def record_plan(
         instalments=[(due.isoformat(), amount) for due, amount in instalments],
         invoice_ids=list(invoice_ids),
     )
-    plan.balance_at_start = _still_covered(plan)
+    plan.balance_at_start = _balance(plan)
     last = instalments[-1][0]
     reason = f"Paying in {len(instalments)} instalments, until {spell(last)}."
     _open(plan, HoldKind.PLAN, reason, "", is_timed=True, actor=actor, now=now)
@@ -98,7 +112,9 @@ def unkept_in_a_row(promises: Sequence[Promise]) -> list[Promise]:
 def report_broken(promise: Promise, *, now: datetime) -> None:
     """Once. The item closes by itself when money or a new promise comes."""
     subject = f"promise:{promise.pk}"
-    if not WorkItem.objects.filter(subject=subject).exists():
+    holds = Hold.objects.filter(Hold.standing(now), customer_id=promise.case.customer_id)
+    may_have_paid = holds.filter(kind__in=_MAY_HAVE_PAID).exists()
+    if not may_have_paid and not WorkItem.objects.filter(subject=subject).exists():
         ask_a_person(
             WorkKind.BROKEN_PROMISE,
             subject=subject,
@@ -140,6 +156,26 @@ def note_money_went_back(*, case_id: int) -> None:
             _move_plan_on(promise)
 
 
+def follow_plans(*, actor: Actor, now: datetime) -> None:
+    """A credit or a write-off changes what a plan has left, though no money moves."""
+    changed = Promise.objects.filter(status=PromiseStatus.OPEN, case__due_at=DUE_NOW)
+    plans = changed.exclude(instalments=[]).select_related("hold", "case")
+    if not plans.exists():
+        return
+    with merchant_lock():
+        for plan in plans:
+            is_behind = unpaid_instalments(plan)[:1] != [(plan.pay_by, plan.amount)]
+            if is_behind and not _move_plan_on(plan):
+                _close_broken([plan.case_id], now)
+                _end(plan, PromiseStatus.KEPT, "Nothing of it is left to pay.", actor, now)
+
+
+def excuse_delay(plan: Promise, *, today: date) -> None:
+    """Under the merchant's lock. The instalment is late, but not through the customer."""
+    until = _resumes_at(plan.case, today)
+    Hold.objects.filter(pk=plan.hold_id, until__lt=until).update(until=until)
+
+
 def _open(
     promise: Promise,
     kind: HoldKind,
@@ -159,7 +195,7 @@ def _open(
         kind=kind,
         customer_id=case.customer_id,
         reason=reason,
-        until=max(_resumes_at(promise), now + timedelta(days=1)) if is_timed else None,
+        until=max(_resumes_at(case, promise.pay_by), now + timedelta(days=1)) if is_timed else None,
         source=source or f"case:{case.pk}",
         actor=actor,
         now=now,
@@ -176,27 +212,57 @@ def _open(
     record(row, now=now)
 
 
-def _resumes_at(promise: Promise) -> datetime:
-    case = promise.case
+def _resumes_at(case: Case, pay_by: date) -> datetime:
     place = case.customer.place(case.merchant)
     grace = current_policies().for_customer(case.customer_id).promise_grace_days
-    last_day = add_business_days(promise.pay_by, grace, place=place)
+    last_day = add_business_days(pay_by, grace, place=place)
     return start_of(last_day + timedelta(days=1), place.zone)
 
 
-def _still_covered(plan: Promise) -> int:
-    invoices = Invoice.objects.filter(case=plan.case, outstanding__gt=0)
-    return sum(invoice.outstanding for invoice in invoices if plan.covers(invoice))
+def _balance(plan: Promise) -> int:
+    """Of what the plan covers, as only money has moved it. Credits, fees and sales are left out."""
+    invoices = list(plan.case.invoices.only("case", "kind", "outstanding"))
+    covered = {invoice.pk: invoice for invoice in invoices if plan.covers(invoice)}
+    credit_ids = {invoice.pk for invoice in invoices if invoice.kind == InvoiceKind.CREDIT}
+    balance = sum(invoice.outstanding for invoice in covered.values())
+    on_debts: Counter[tuple[date, str]] = Counter()
+    on_credits: Counter[tuple[date, str]] = Counter()
+    falls = set()
+    for entry in Entry.objects.filter(invoice_id__in=[*covered, *credit_ids]).order_by("pk"):
+        pk, kind, amount = entry.invoice_id, entry.kind, entry.amount
+        if pk not in covered:
+            on_credits[entry.dated, kind] += amount
+            continue
+        if covered[pk].kind == InvoiceKind.BALANCE:
+            is_charge = kind == EntryKind.ISSUE
+        else:  # a rise that undoes a fall is a payment that bounced
+            is_charge = kind == EntryKind.CORRECTION and amount > 0 and (pk, -amount) not in falls
+        if is_charge or kind in (EntryKind.CREDIT, EntryKind.WRITE_OFF):
+            balance -= amount
+        elif kind in (EntryKind.CORRECTION, EntryKind.REVERSAL):
+            on_debts[entry.dated, kind] += amount
+            falls.add((pk, amount))
+    # A debt that moves against a credit on one day had that credit applied, or taken off again.
+    for key, moved in on_debts.items():
+        if moved * on_credits[key] < 0:
+            balance -= min(moved, -on_credits[key], key=abs)
+    return balance
 
 
 def unpaid_instalments(plan: Promise) -> list[tuple[date, int]]:
-    """Each one's day, and what is left of it."""
-    paid = plan.balance_at_start - _still_covered(plan)
+    """Each one's day, and what is left of it. Money comes off the first, credits off the last."""
+    paid = plan.balance_at_start - _balance(plan)
+    still_owed = sum(
+        invoice.outstanding
+        for invoice in plan.case.invoices.exclude(outstanding=0)
+        if (plan.covers(invoice) if invoice.outstanding > 0 else not invoice.earmarked)
+    )
     owed_by_then = accumulate(amount for _, amount in plan.instalments)
     unpaid = []
     for (due, amount), owed in zip(plan.instalments, owed_by_then, strict=True):
-        if (left := min(owed, plan.balance_at_start) - max(paid, owed - amount)) > 0:
+        if (left := min(owed - paid, amount, still_owed)) > 0:
             unpaid.append((date.fromisoformat(due), left))
+            still_owed -= left
     return unpaid
 
 
@@ -205,7 +271,7 @@ def _move_plan_on(plan: Promise) -> bool:
     if not (unpaid := unpaid_instalments(plan)):
         return False
     plan.pay_by, plan.amount = unpaid[0]
-    plan.hold.until = _resumes_at(plan)
+    plan.hold.until = _resumes_at(plan.case, plan.pay_by)
     plan.save(update_fields=["pay_by", "amount"])
     plan.hold.save(update_fields=["until"])
     mark_changed(customer_ids=[plan.case.customer_id])

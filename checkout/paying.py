@@ -1,10 +1,12 @@
 """Starting a payment, and coming back from one."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_GET, require_POST
 
+from cases.snapshot import load_snapshot
 from checkout.forms import PayForm
 from checkout.methods import offered_methods
 from checkout.statement import ONLINE, statement_page
@@ -13,7 +15,13 @@ from compliance.refusal import Refusal
 from compliance.vocabulary import Method
 from payments.models import ReceiptStatus
 from payments.payable import NotPayable, Payable, payable
-from payments.stripe.checkouts import look_for_payment, start_checkout
+from payments.stripe.checkouts import (
+    AccountChanged,
+    PaymentUnderWay,
+    look_for_payment,
+    make_way,
+    start_checkout,
+)
 from payments.usdc.instructions import instructions_for
 
 _JUST_NOW = timedelta(hours=1)
@@ -35,6 +43,11 @@ def pay(visit: Visit) -> HttpResponse:
         return _start(visit, payable(snapshot, invoice_ids=ids, amount=amount), Method(method))
     except NotPayable as refusal:
         return statement_page(visit, fault=visit.say(f"fault.{refusal.obstacle.name.lower()}"))
+    except AccountChanged:
+        as_it_stands = replace(visit, snapshot=load_snapshot(snapshot.case.pk, now=snapshot.now))
+        return statement_page(as_it_stands, fault=visit.say("fault.changed"))
+    except PaymentUnderWay:
+        return statement_page(visit, fault=visit.say("fault.under_way"))
     except Refusal:
         return statement_page(visit, fault=visit.say("fault.method"))
 
@@ -42,6 +55,7 @@ def pay(visit: Visit) -> HttpResponse:
 def _start(visit: Visit, chosen: Payable, method: Method) -> HttpResponse:
     now = visit.snapshot.now
     if method == Method.USDC:
+        make_way(chosen.case, now=now)
         usdc = instructions_for(payable=chosen, now=now)
         warning = visit.say("usdc.only", network=usdc.network)
         return visit.page("usdc", usdc=usdc, warning=warning)

@@ -18,7 +18,14 @@ from compliance.money import exponent
 from compliance.vocabulary import Method
 from outreach.facts import line_of, pdf_name
 from outreach.rendering import TableRow, table_row
-from payments.payable import NotPayable, is_frozen, open_to_payment, payable, pending_receipts
+from payments.payable import (
+    NotPayable,
+    credit_left,
+    is_frozen,
+    open_to_payment,
+    payable,
+    pending_receipts,
+)
 
 ONLINE = (Method.CARD, Method.ACH, Method.USDC)
 _MOST_IN_A_REFERENCE = 8
@@ -84,7 +91,7 @@ def statement_page(visit: Visit, *, news: str = "", fault: str = "") -> HttpResp
         lines=[(line, line.state and visit.say(f"state.{line.state}")) for line in lines],
         can_pay=owes and any(line.can_be_paid for line in lines),
         to_pay=visit.amount(to_pay),
-        credit=sum(credit.outstanding for credit in snapshot.credits),
+        credit=credit_left(snapshot),
         currency=snapshot.case.currency,
         decimals=exponent(snapshot.case.currency),
         buttons=[(method, visit.say(f"method.{method}")) for method in methods if method in ONLINE],
@@ -130,11 +137,11 @@ def _lines(visit: Visit) -> list[Line]:
 @require_safe
 @at_pay_link()
 def invoice_pdf(visit: Visit, invoice_id: int) -> HttpResponse:
-    documents = Document.objects.filter(invoice__case=visit.snapshot.case, media_type=PDF)
-    document = documents.filter(invoice_id=invoice_id).select_related("invoice").last()
-    if document is None or document.invoice is None:
+    invoice = visit.snapshot.case.invoices.filter(pk=invoice_id).first()
+    document = invoice and Document.objects.filter(invoice=invoice, media_type=PDF).last()
+    if invoice is None or document is None:
         raise Http404
-    disposition = content_disposition_header(True, pdf_name(document.invoice))
+    disposition = content_disposition_header(True, pdf_name(invoice))
     return HttpResponse(document.content, PDF, headers={"Content-Disposition": disposition})
 
 

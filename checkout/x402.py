@@ -14,6 +14,7 @@ from checkout.methods import offered_methods
 from compliance.refusal import Refusal
 from compliance.vocabulary import Method
 from payments.payable import Payable, payable
+from payments.stripe.checkouts import make_way
 from payments.usdc.authorizations import (
     BadAuthorization,
     announce,
@@ -118,6 +119,7 @@ def _take(header: str, snapshot: Snapshot) -> HttpResponse:
     except FacilitatorDown:
         error = {"error": "The payment could not be checked, and nothing was taken. Try again."}
         return JsonResponse(error, status=503, headers={"Retry-After": "30"})
+    make_way(paying.case, now=snapshot.now)
     transfer = announce(payment.authorization, paying=paying, address=address, now=clock.now())
     settlement = payment.settle(terms)
     if settlement.outcome is Outcome.REFUSED:

@@ -4,15 +4,15 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.utils.http import content_disposition_header
 
 from accounts.models import Merchant, Role
 from compliance.refusal import Refusal
 from desk.actions import Data, Done, action
+from desk.downloads import spreadsheet
 from desk.links import url
 from desk.pages import about, merchant_context, show
 from desk.visit import By, current_visit
-from payments.billing.itemised import itemised
+from payments.billing.itemised import COLUMNS, itemised
 from payments.billing.models import Statement
 from payments.billing.standing import account_as_of, current_standing
 from payments.billing.subscribing import open_portal, start_checkout
@@ -51,9 +51,8 @@ def statement_page(request: HttpRequest, merchant: Merchant) -> HttpResponse:
         return HttpResponseRedirect(url("merchant-billing", merchant.pk))
     month = f"{shown.statement.month:%Y-%m}"
     if request.GET.get("format") == "csv":
-        name = f"dunwell-{merchant.slug}-{month}.csv"
-        headers = {"Content-Disposition": content_disposition_header(True, name)}
-        return HttpResponse(shown.as_csv(), "text/csv; charset=utf-8", headers=headers)
+        rows = (item.cells for item in shown.items)
+        return spreadsheet(f"dunwell-{merchant.slug}-{month}", COLUMNS, rows)
     context = {
         "title": f"Statement for {shown.statement}",
         "shown": shown,

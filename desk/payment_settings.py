@@ -10,30 +10,21 @@ from accounts.merchants import PAYMENT_DETAILS, change_settings
 from accounts.models import Logo, Merchant, Role
 from accounts.policies import change_policy, current_policies
 from cases.models import Customer
-from compliance.vocabulary import Method
 from desk import stripe_account, usdc_wallet
 from desk.actions import Data, Done, action
 from desk.door import Page
 from desk.forms import ActionForm, FieldsForm
 from desk.links import url
+from desk.lists.receipts import METHODS
 from desk.pages import about, merchant_context, show
 from desk.visit import By
-
-METHOD_NAMES = {
-    Method.CARD: "Card",
-    Method.ACH: "US bank debit (ACH)",
-    Method.BANK: "Bank transfer",
-    Method.SWIFT: "International transfer (SWIFT)",
-    Method.CHEQUE: "Cheque",
-    Method.USDC: "USDC",
-}
 
 
 @about(Merchant)
 def payments_page(request: HttpRequest, merchant: Merchant) -> HttpResponse:
     context = {
         "title": "Payments",
-        "methods": [METHOD_NAMES[m] for m in current_policies().general.payment_methods],
+        "methods": [METHODS[m] for m in current_policies().general.payment_methods],
         "has_logo": Logo.objects.exists(),
         **stripe_account.context(),
         **usdc_wallet.context(),
@@ -62,7 +53,7 @@ def change_details(merchant: Merchant, data: Data, by: By) -> Done:
 class MethodsForm(ActionForm[Any]):
     methods = forms.MultipleChoiceField(
         label="Ways to pay",
-        choices=[(method.value, name) for method, name in METHOD_NAMES.items()],
+        choices=list(METHODS.items()),
         widget=forms.CheckboxSelectMultiple,
         required=False,
         help_text="Each appears once it is set up. USDC is never offered on the lite route.",

@@ -1,13 +1,15 @@
 """Statements in, CSV out, and a member's choice of notices."""
 
+from dataclasses import astuple
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
 
 from accounts.models import Member, Merchant, NoticeLanguage, Role
 from compliance.refusal import Refusal
 from desk.actions import Data, Done, action
 from desk.door import Page
+from desk.downloads import spreadsheet
 from desk.forms import ActionForm, date_field
 from desk.links import url
 from desk.pages import about, merchant_context, show
@@ -16,7 +18,7 @@ from desk.visit import By, current_visit
 from intake.importing import ImportOptions, import_statement
 from intake.readers.sheets import MAX_BYTES
 from ledger.models import Decision, DecisionText
-from payments.exporting import as_csv, book_rows
+from payments.exporting import HEADER, book_rows
 from payments.receipt_notices import choose_notices
 
 _SIZE_LIMIT = f"{MAX_BYTES // 1024**2} MB"
@@ -94,8 +96,7 @@ def export(request: HttpRequest, merchant: Merchant) -> HttpResponse:
             form.add_error("last", str(refusal))
         else:
             name = "-".join(["receipts", *(str(day) for day in form.cleaned_data.values() if day)])
-            headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
-            return HttpResponse(as_csv(rows), "text/csv; charset=utf-8", headers=headers)
+            return spreadsheet(name, HEADER, map(astuple, rows))
     context = {"title": "Export receipts", "form": form}
     return show(request, "desk/receipt_export", context | merchant_context())
 
@@ -127,7 +128,7 @@ class NoticesForm(ActionForm[Merchant]):
 
 @action(
     Merchant,
-    "Save my choice",
+    "Choose your emails",
     form=NoticesForm,
     explanation="This is for you alone. Urgent pages and security notices cannot be turned off.",
     role=Role.VIEWER,

@@ -17,7 +17,7 @@ from compliance.refusal import Refusal
 from payments.models import Allocation, AllocationKind, Disposal, Receipt, ReceiptStatus, Return
 from payments.spreadsheets import csv_bytes
 
-_HEADER = (
+HEADER = (
     *("Date", "Receipt", "Type", "Customer", "Invoice", "Amount", "Currency", "Method"),
     *("Payer", "Reference", "Cheque number", "In the books"),
 )
@@ -51,7 +51,7 @@ def book_rows(*, first: date | None = None, last: date | None = None) -> list[Bo
 
 
 def as_csv(rows: list[BookRow]) -> bytes:
-    return csv_bytes(_HEADER, map(astuple, rows))
+    return csv_bytes(HEADER, map(astuple, rows))
 
 
 def _counted() -> QuerySet[Receipt]:

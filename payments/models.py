@@ -72,6 +72,7 @@ class Receipt(MerchantOwned):
     )
     cheque_number = models.CharField(max_length=30, blank=True)
     invoice_ids = models.JSONField(default=list, help_text="Those that the payer chose to pay.")
+    last_entry_id = models.BigIntegerField(default=0, help_text="When the payer was shown the sum.")
     payer = models.CharField(max_length=200, blank=True)
     reference = models.CharField(max_length=1000, blank=True)
     external_id = models.CharField(max_length=200, blank=True, help_text="Makes a repeat harmless.")
@@ -93,6 +94,7 @@ class Receipt(MerchantOwned):
     returned = models.BigIntegerField(default=0, help_text="The unallocated part that went back.")
     disposal = models.CharField(max_length=10, choices=choices(Disposal), blank=True)
     reasoning = models.TextField(blank=True)
+    remind_on = models.DateField(null=True, help_text='If it is marked "paid in full".')
 
     class Meta:
         constraints = [
@@ -115,6 +117,7 @@ class Receipt(MerchantOwned):
                 name="returned_within_unallocated",
             ),
         ]
+        indexes = [models.Index(fields=["merchant", "remind_on"])]
 
     def __str__(self) -> str:
         return f"{self.money} from {self.payer or self.customer or 'an unknown payer'}"
@@ -135,7 +138,12 @@ class Receipt(MerchantOwned):
     @property
     def payment(self) -> Payment:
         details = (self.received_on, self.payer, self.reference, self.customer_id)
-        return Payment(self.money, *details, invoice_ids=tuple(self.invoice_ids))
+        return Payment(
+            self.money,
+            *details,
+            invoice_ids=tuple(self.invoice_ids),
+            last_entry_id=self.last_entry_id,
+        )
 
     @property
     def subject(self) -> str:

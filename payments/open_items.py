@@ -5,12 +5,22 @@ from datetime import date, timedelta
 
 from django.db.models import Exists, OuterRef, Q
 
-from cases.models import Books, Customer, Entry, EntryKind, Hold, Invoice, InvoiceKind
+from cases.models import (
+    Books,
+    Customer,
+    Entry,
+    EntryKind,
+    Hold,
+    Invoice,
+    InvoiceKind,
+    Promise,
+    PromiseStatus,
+)
 from compliance.money import Money
 from compliance.vocabulary import HoldKind
 from payments.matching.book import Book
 from payments.matching.payers import PayerIndex
-from payments.matching.values import Advice, Fall, Item
+from payments.matching.values import Advice, Fall, Item, Plan
 from payments.models import KnownPayer, Remittance
 
 CLAIMABLE_FOR = timedelta(days=60)
@@ -54,7 +64,18 @@ def load_book(*, today: date, customer_id: int | None = None) -> Book:
         advices=advices,
         payers=PayerIndex(dict(customers.values_list("pk", "name")), confirmed),
         as_of=Books.objects.values_list("as_of", flat=True).first(),
+        plans=_open_plans(),
     )
+
+
+def _open_plans() -> dict[tuple[int, str], Plan]:
+    plans = Promise.objects.filter(status=PromiseStatus.OPEN).exclude(instalments=[])
+    return {
+        (plan.case.customer_id, plan.case.currency): Plan(
+            {plan.amount or 0, *(amount for _, amount in plan.instalments)}, plan.invoice_ids
+        )
+        for plan in plans.select_related("case")
+    }
 
 
 def _unclaimed_falls(items: dict[int, Item], today: date) -> list[Fall]:

@@ -4,7 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from cases.models import Case, Invoice
+from django.db.models import Max
+
+from cases.models import Case, Entry, Invoice
 from cases.snapshot import Snapshot
 from compliance.money import Money
 from compliance.refusal import Refusal
@@ -41,6 +43,26 @@ def pending_receipts(case: Case) -> list[Receipt]:
     return list(pending.filter(customer_id=case.customer_id).order_by("pk"))
 
 
+def last_entry_of(case: Case) -> int:
+    """What the books had shown when a payment began cannot be that payment."""
+    return Entry.objects.filter(invoice__case=case).aggregate(last=Max("pk"))["last"] or 0
+
+
+def credit_left(snapshot: Snapshot) -> int:
+    """Negative, or nothing. Money on its way may have been sent net of it already."""
+    credit = sum(credit.outstanding for credit in snapshot.credits)
+    for receipt in pending_receipts(snapshot.case) if credit else ():
+        paying = [debt for debt in snapshot.debts if debt.pk in receipt.invoice_ids]
+        whole = sum(debt.outstanding for debt in paying)
+        if receipt.amount - credit in (whole, whole - _disputed(paying, snapshot)):
+            return 0
+    return credit
+
+
+def _disputed(debts: list[Invoice], snapshot: Snapshot) -> int:
+    return sum(snapshot.set_aside(i) for i in debts if i.pk not in snapshot.held_invoice_ids)
+
+
 def open_to_payment(snapshot: Snapshot) -> list[Invoice]:
     """Not those that money is on its way to. Money that names none may be for any."""
     on_its_way = [receipt.invoice_ids for receipt in pending_receipts(snapshot.case)]
@@ -62,9 +84,8 @@ def payable(
             raise NotPayable(Obstacle.CHANGED)
     else:
         chosen = [debt for debt in debts if debt.pk not in snapshot.held_invoice_ids]
-    whole = snapshot.net_of_credits(chosen)
-    disputed = sum(snapshot.set_aside(i) for i in chosen if i.pk not in snapshot.held_invoice_ids)
-    asked = whole - snapshot.case.money(disputed)
+    whole = snapshot.case.money(sum(debt.outstanding for debt in chosen) + credit_left(snapshot))
+    asked = whole - snapshot.case.money(_disputed(chosen, snapshot))
     if (whole if amount is not None else asked).minor <= 0:
         raise NotPayable(Obstacle.NOTHING)
     if amount is not None and not 0 < amount.minor <= whole.minor:

@@ -13,6 +13,7 @@ from payments.matching.book import Book
 from payments.matching.matcher import match_payment
 from payments.matching.values import Payment, Share
 from payments.models import Disposal, Receipt, ReceiptStatus, Remittance
+from payments.offered_in_full import reminder_day
 from payments.receipt_notices import announce
 from payments.unclaimed import MATCHER, clear_unclaimed, flag_unclaimed
 
@@ -46,6 +47,7 @@ def record_payments(
             customer_id=match.customer_id,
             disposal=Disposal.DISMISSED.value if match.is_no_customers else "",
             reasoning=match.reasoning,
+            remind_on=reminder_day(payment, match),
         )
     in_order = Receipt.objects.bulk_create(receipts[n] for n in range(len(payments)))
     allocate({receipts[n]: shares[n] for n in order if matches[n].is_matched}, today=today, now=now)
@@ -69,7 +71,8 @@ def match_receipt(receipt: Receipt, book: Book, *, today: date, now: datetime) -
     shares = book.take(match, receipt.payment)
     receipt.status, receipt.reasoning = ReceiptStatus.CLEARED, match.reasoning
     receipt.customer_id = receipt.customer_id or match.customer_id
-    receipt.save(update_fields=["status", "reasoning", "customer"])
+    receipt.remind_on = reminder_day(receipt.payment, match)
+    receipt.save(update_fields=["status", "reasoning", "customer", "remind_on"])
     if match.is_matched:
         allocate({receipt: shares}, today=today, now=now)
     Remittance.objects.filter(pk__in=book.spent_advices).delete()

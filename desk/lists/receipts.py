@@ -17,12 +17,12 @@ from desk.visit import current_visit
 from payments.models import Disposal, Receipt, ReceiptStatus, Settlement
 
 METHODS: dict[str, str] = {
-    Method.CARD: "Card",
-    Method.ACH: "ACH debit",
-    Method.BANK: "Bank transfer",
-    Method.SWIFT: "SWIFT",
-    Method.CHEQUE: "Cheque",
-    Method.USDC: "USDC",
+    Method.CARD.value: "Card",
+    Method.ACH.value: "ACH debit",
+    Method.BANK.value: "Bank transfer",
+    Method.SWIFT.value: "SWIFT",
+    Method.CHEQUE.value: "Cheque",
+    Method.USDC.value: "USDC",
 }
 _NOT_HERE: dict[str, tuple[str, str]] = {
     ReceiptStatus.PENDING: ("Pending", "info"),

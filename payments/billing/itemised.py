@@ -11,7 +11,6 @@ from compliance.money import Money, totals_by_currency
 from payments.billing.models import Exemption, Line, LineKind, Statement
 from payments.billing.statements import open_statement
 from payments.billing.terms import BillingRefused, Terms, require_billing, usd
-from payments.spreadsheets import csv_bytes
 
 COLUMNS = (
     "kind",
@@ -70,9 +69,6 @@ class Itemised:
     def recovered(self) -> list[Money]:
         """One total for each currency, net of what was withdrawn."""
         return list(totals_by_currency(i.amount for i in self.items if i.amount).values())
-
-    def as_csv(self) -> bytes:
-        return csv_bytes(COLUMNS, (item.cells for item in self.items))
 
 
 def itemised(month: str = "", *, now: datetime) -> Itemised:

@@ -1,13 +1,13 @@
 """What payments are matched against. It follows each match, so the next sees what is left."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from functools import cached_property
 
 from payments.matching.payers import PayerIndex
 from payments.matching.references import NumberIndex
-from payments.matching.values import Advice, Fall, Item, Match, Payment, Share, Suggestion
+from payments.matching.values import Advice, Fall, Item, Match, Payment, Plan, Share, Suggestion
 
 ADVICE_IS_GOOD_FOR = timedelta(days=30)
 _MOST_BY_AMOUNT = 5
@@ -22,8 +22,10 @@ class Book:
         advices: Iterable[Advice],
         payers: PayerIndex,
         as_of: date | None,
+        plans: Mapping[tuple[int, str], Plan] | None = None,
     ) -> None:
         self.payers, self.as_of = payers, as_of
+        self.plans = plans or {}  # by customer and currency
         self.spent_advices: list[int] = []
         self._advices = list(advices)
         self._oldest_first = sorted(items, key=lambda item: (item.due or date.max, item.id))

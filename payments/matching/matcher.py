@@ -6,14 +6,11 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from cases.sums import subsets_adding_to
+from payments.bank_words import is_offered_in_full
 from payments.matching.book import Book
 from payments.matching.values import Fall, Item, Match, Payment
 
 _PAYOUT = re.compile(r"\bstripe\b", re.IGNORECASE)
-_OFFERED_IN_FULL = re.compile(
-    r"\b(paid|payment|pmt|settlement|settled) in full\b|\b(full (and|&) final|final settlement)\b",
-    re.IGNORECASE,
-)
 # By then the bookkeeper has probably entered it, against an invoice that we never saw open.
 _LONG_BEFORE_THE_BOOKS = timedelta(days=7)
 
@@ -32,7 +29,7 @@ def match_payment(payment: Payment, book: Book) -> Match:
     if not match.is_matched:
         match = _by_advice(payment, payers, book) or match
     is_short = payment.amount.minor < _total([*match.pays, *match.credits])
-    if is_short and _OFFERED_IN_FULL.search(payment.reference):
+    if is_short and is_offered_in_full(payment.reference):
         warning = "It is short, but marked as payment in full. Keeping it may end the debt"
         return Match(f"{warning} (PAY-FULL).", customer_id=match.customer_id)
     if is_short and match.customer_id and _is_an_open_credit(payment, match.customer_id, book):
@@ -99,6 +96,7 @@ def _open_to(payment: Payment, customer_id: int, book: Book) -> tuple[list[Item]
         fall
         for fall in book.falls_of(customer_id, currency)
         if on <= fall.dated
+        and fall.entry_id > payment.last_entry_id
         # Half paid at the first export, and now the same sum again: that is the other half.
         and not (
             fall.was_always_shown and (on == fall.dated or fall.amount == fall.item.outstanding)
@@ -113,10 +111,31 @@ def _by_name(payment: Payment, customer_id: int, book: Book) -> Match:
         item for item in items if not item.issued or item.issued <= payment.received_on
     ]
     match = _as_asked(payment, issued_by_then, items) or _by_amount(payment, issued_by_then, falls)
+    match = _as_an_instalment(payment, customer_id, match, book) or match
     is_old = book.as_of and book.as_of - payment.received_on > _LONG_BEFORE_THE_BOOKS
     if payment.bank_line and is_old and match.pays:
         return Match("It names no invoice, and is so old that the books may already show it.")
     return match
+
+
+def _as_an_instalment(payment: Payment, customer_id: int, other: Match, book: Book) -> Match | None:
+    """`other` is what the amount would pay if there were no plan."""
+    plan = book.plans.get((customer_id, payment.amount.currency))
+    if plan is None or payment.amount.minor not in plan.sums:
+        return None
+    items, falls = _open_to(payment, customer_id, book)
+    debts = [item for item in items if item.outstanding > 0 and item.id in plan.invoice_ids]
+    if (
+        not debts
+        or any(item.is_balance for item in debts)
+        or _shown_by_the_books(payment, debts, falls)
+    ):
+        return None
+    if not _is_exact(other, payment):
+        return Match("It is an instalment of their plan.", 0.9, pays=debts, is_matched=True)
+    if any(item not in debts for item in other.pays):
+        return Match("It fits an instalment of their plan, and other invoices too.")
+    return None
 
 
 def _as_asked(payment: Payment, debts: list[Item], items: list[Item]) -> Match | None:

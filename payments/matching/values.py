@@ -16,6 +16,7 @@ class Payment:
     bank_line: str = ""  # what identifies it in any statement, if it came from one
     may_be_returned: bool = False
     invoice_ids: tuple[int, ...] = ()  # chosen by the payer at the pay link
+    last_entry_id: int = 0  # falls up to this one were already off the sum that they saw there
     method: str = ""
 
 
@@ -54,6 +55,11 @@ class Advice:
     amount: Money
     invoice_numbers: list[str]
     advised_on: date
+
+
+class Plan(NamedTuple):
+    sums: set[int]  # of its instalments
+    invoice_ids: list[int]
 
 
 @dataclass(frozen=True, slots=True)

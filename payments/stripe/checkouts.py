@@ -14,7 +14,7 @@ from compliance.vocabulary import Method
 from ledger.actor import CUSTOMER
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
-from payments.payable import Payable, is_frozen
+from payments.payable import Payable, is_frozen, last_entry_of, pending_receipts
 from payments.stripe.accounts import (
     METHOD_TYPES,
     StripeUnavailable,
@@ -42,6 +42,11 @@ class AccountChanged(Refusal):
         super().__init__("A payment or another change has just come in. Check what is left to pay.")
 
 
+class PaymentUnderWay(Refusal):
+    def __init__(self) -> None:
+        super().__init__("Another payment may be under way. Do not pay again until it shows.")
+
+
 def start_checkout(*, payable: Payable, method: Method, locale: str, now: datetime) -> str:
     """The address to send the customer to."""
     case, account = payable.case, current_account()
@@ -55,6 +60,7 @@ def start_checkout(*, payable: Payable, method: Method, locale: str, now: dateti
         method=method,
         amount=payable.amount.minor,
         invoice_ids=list(payable.invoice_ids),
+        last_entry_id=last_entry_of(case),
         description=describe(account.merchant.name, payable.invoice_ids),
         locale=stripe_locale(locale),
         case_digest=digest_of(load_snapshot(case.pk, now=now)),
@@ -65,8 +71,8 @@ def start_checkout(*, payable: Payable, method: Method, locale: str, now: dateti
         for attempt in _open_sessions(case.pk):
             (reread if _serves(attempt, wanted) else close_session)(attempt, now=now)
     except StripeFailure:
-        raise StripeUnavailable(_TRY_AGAIN) from None
-    attempt = _claim(wanted, revision=case.revision, now=now)
+        raise PaymentUnderWay from None
+    attempt = _claim(wanted, now=now)
     return attempt.url or _open(attempt, account, now)
 
 
@@ -82,10 +88,34 @@ def close_sessions(case_id: int, *, now: datetime) -> None:
         close_session(attempt, now=now)
 
 
+def make_way(case: Case, *, now: datetime) -> None:
+    """Before it is paid by another road, nothing may be payable or just paid at Stripe."""
+    try:
+        close_sessions(case.pk, now=now)
+    except StripeFailure:
+        raise PaymentUnderWay from None
+    with merchant_lock():
+        _require_unchanged(case)
+        _require_no_other(case)
+
+
+def _require_unchanged(case: Case) -> None:
+    same = Case.objects.filter(pk=case.pk, revision=case.revision, pay_token=case.pay_token)
+    if not same.exists():
+        raise AccountChanged
+
+
+def _require_no_other(case: Case) -> None:
+    drop_unopened(undecided(case.pk))
+    if undecided(case.pk).exists():
+        raise PaymentUnderWay
+
+
 def digest_of(snapshot: Snapshot) -> str:
     """A session is withdrawn once this changes."""
     balances = sorted((invoice.pk, invoice.outstanding) for invoice in snapshot.invoices)
-    state = (snapshot.case.pay_token, is_frozen(snapshot), balances)
+    on_its_way = [receipt.pk for receipt in pending_receipts(snapshot.case)]
+    state = (snapshot.case.pay_token, is_frozen(snapshot), balances, on_its_way)
     return hashlib.sha256(repr(state).encode()).hexdigest()
 
 
@@ -111,16 +141,13 @@ def _serves(attempt: Attempt, wanted: Attempt) -> bool:
 
 
 @merchant_lock()
-def _claim(wanted: Attempt, *, revision: int, now: datetime) -> Attempt:
+def _claim(wanted: Attempt, *, now: datetime) -> Attempt:
     """Twin clicks get one attempt, and so one idempotency key."""
-    case = Case.objects.get(pk=wanted.case_id)
-    if (case.revision, case.pay_token) != (revision, wanted.case.pay_token):
-        raise AccountChanged
+    case = wanted.case
+    _require_unchanged(case)
     if twin := next((a for a in undecided(case.pk) if _serves(a, wanted)), None):
         return twin
-    drop_unopened(undecided(case.pk))
-    if undecided(case.pk).exists():
-        raise StripeUnavailable("Another payment is under way. Try again in a few minutes.")
+    _require_no_other(case)
     wanted.save()
     facts = {"amount": wanted.amount, "currency": case.currency, "invoices": wanted.invoice_ids}
     output = {"attempt": wanted.pk, "method": wanted.method}

@@ -2,25 +2,31 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from itertools import accumulate
 
 from django.db.models import QuerySet
 
-from cases.models import Hold, Invoice, InvoiceKind, Promise, PromiseStatus
+from cases.changes import mark_changed
+from cases.holds import lift_hold, place_hold
+from cases.models import Hold, Invoice, Promise, PromiseStatus
+from cases.promises import excuse_delay, unpaid_instalments
 from cases.snapshot import Snapshot, load_snapshot
+from compliance.calendar import spell
 from compliance.vocabulary import ADDRESS_HOLDS, HoldKind, Method
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
+from payments.payable import last_entry_of
 from payments.stripe.accounts import METHOD_TYPES, STRIPE, methods_of, stripe_for
 from payments.stripe.amounts import NotChargeable, to_charge
 from payments.stripe.checkouts import STARTING_LEASE, close_sessions, drop_unopened, undecided
 from payments.stripe.client import StripeObject, StripeRefused
-from payments.stripe.mandates import cancel_mandates, is_running
-from payments.stripe.models import Attempt, AttemptStatus, Mandate, MandateStatus
+from payments.stripe.mandates import cancel_mandates
+from payments.stripe.models import UNSETTLED, Attempt, AttemptStatus, Mandate, MandateStatus
 from payments.stripe.reading import leave_to_a_person, reread, tell_of_decline
 from payments.stripe.wording import describe
 
 _MARK = "dunwell_attempt"
+# Later than this, a charge would come as a surprise, and the next might follow it at once.
+_LATEST = timedelta(days=14)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +47,38 @@ def mandates_near_a_date(now: datetime) -> QuerySet[Mandate]:
     """It may be tomorrow already where the customer is."""
     soon = now.date() + timedelta(days=1)
     return Mandate.objects.filter(status=MandateStatus.ACTIVE, plan__pay_by__lte=soon)
+
+
+@merchant_lock()
+def mind_late_charge(mandate_id: int, *, now: datetime) -> None:
+    """Whoever signed a mandate has not broken their plan while our charge waits or clears."""
+    mandates = Mandate.objects.filter(
+        pk=mandate_id, status=MandateStatus.ACTIVE, plan__status=PromiseStatus.OPEN
+    )
+    if (mandate := mandates.first()) is None:
+        return
+    plan, snapshot = mandate.plan, load_snapshot(mandate.plan.case_id, now=now)
+    attempt = Attempt.objects.filter(instalment=_name_of(plan, plan.pay_by)).first()
+    if plan.pay_by >= snapshot.today or (attempt and attempt.status not in UNSETTLED):
+        return
+    if attempt or snapshot.today - plan.pay_by <= _LATEST:
+        excuse_delay(plan, today=snapshot.today)
+        if snapshot.plan is None:
+            mark_changed(customer_ids=[snapshot.customer.pk])
+        return
+    reason = (
+        f"The instalment of {spell(plan.pay_by)} could not be charged in time, through no fault "
+        "of theirs, so the plan and its automatic payments have ended. Agree new dates."
+    )
+    cancel_mandates(mandates, reason=reason, actor=STRIPE, now=now)
+    lift_hold(hold_id=plan.hold_id, reason=reason, actor=STRIPE, now=now)
+    place_hold(
+        kind=HoldKind.PROMISE,
+        customer_id=snapshot.customer.pk,
+        reason=reason,
+        actor=STRIPE,
+        now=now,
+    )
 
 
 def charge_if_due(mandate: Mandate, *, now: datetime) -> None:
@@ -79,29 +117,32 @@ def _due_under(mandate_id: int, now: datetime) -> _Due | None:
     mandate = Mandate.objects.select_related("plan", "account__merchant").get(pk=mandate_id)
     plan, snapshot = mandate.plan, load_snapshot(mandate.plan.case_id, now=now)
     merchant = snapshot.merchant
-    covered = _covered(plan, snapshot)
+    covered = [invoice for invoice in snapshot.debts if plan.covers(invoice)]
     if (
         mandate.status != MandateStatus.ACTIVE
         or not merchant.is_live
         or merchant.paused_since
         or mandate.method not in methods_of(mandate.account, snapshot.case.currency)
-        or not is_running(plan, snapshot)
+        or snapshot.plan != plan
+        or _are_books_stale(snapshot)
         or any(_stops_charging(hold, covered) for hold in snapshot.holds)
     ):
         return None
-    paid = plan.balance_at_start - sum(invoice.outstanding for invoice in covered)
-    owed_by_then = accumulate(amount for _, amount in plan.instalments)
-    for place, ((day, agreed), owed) in enumerate(zip(plan.instalments, owed_by_then, strict=True)):
-        if (short := min(owed, plan.balance_at_start) - paid) > 0:
-            amount = min(short, agreed, snapshot.net_of_credits(covered).minor)
-            is_due = amount > 0 and date.fromisoformat(day) <= snapshot.today
-            ids = [invoice.pk for invoice in covered]
-            return _Due(f"{plan.pk}:{place}", amount, ids) if is_due else None
-    return None
+    unpaid = unpaid_instalments(plan)
+    if not unpaid or unpaid[0][0] > snapshot.today:
+        return None
+    day, amount = unpaid[0]
+    return _Due(_name_of(plan, day), amount, [invoice.pk for invoice in covered])
 
 
-def _covered(plan: Promise, snapshot: Snapshot) -> list[Invoice]:
-    return [i for i in snapshot.debts if i.pk in plan.invoice_ids or i.kind == InvoiceKind.BALANCE]
+def _name_of(plan: Promise, day: date) -> str:
+    return f"{plan.pk}:{day}"
+
+
+def _are_books_stale(snapshot: Snapshot) -> bool:
+    """They may have paid by a road that only the books know of."""
+    books, today = snapshot.setting.books, snapshot.now.astimezone(snapshot.merchant.zone).date()
+    return books is None or (today - books.fresh_on).days > snapshot.policy.books_fresh_days
 
 
 def _stops_charging(hold: Hold, covered: list[Invoice]) -> bool:
@@ -128,6 +169,7 @@ def _claim(mandate: Mandate, now: datetime) -> Attempt | None:
         method=mandate.method,
         amount=due.amount,
         invoice_ids=due.invoice_ids,
+        last_entry_id=last_entry_of(case),
         description=describe(case.merchant.name, due.invoice_ids),
         started_at=now,
         next_check_at=now + STARTING_LEASE,

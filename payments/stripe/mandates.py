@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from accounts.models import Role
 from accounts.roles import require_role
-from cases.models import Promise, PromiseStatus
+from cases.models import Promise
 from cases.snapshot import Snapshot, load_snapshot
 from compliance.refusal import Refusal
 from compliance.vocabulary import Method
@@ -125,17 +125,11 @@ def cancel_mandates(
         record(_row("mandate.cancelled", mandate, actor, reason), now=now)
 
 
-def is_running(plan: Promise, snapshot: Snapshot) -> bool:
-    """A plan whose instalment was missed stays open until it is followed up, but not its hold."""
-    is_open = snapshot.promise == plan and plan.status == PromiseStatus.OPEN
-    return is_open and bool(plan.instalments) and any(h.pk == plan.hold_id for h in snapshot.holds)
-
-
 def _open_to_a_mandate(plan: Promise, now: datetime) -> Snapshot:
     snapshot = load_snapshot(plan.case_id, now=now)
     if is_frozen(snapshot):
         raise NotPayable(Obstacle.FROZEN)
-    if not is_running(plan, snapshot):
+    if snapshot.plan != plan:
         raise BadMandate("This plan has ended.")
     if has_active_mandate(plan):
         raise BadMandate("This plan is already paid automatically. Cancel that first.")

@@ -115,6 +115,7 @@ class Attempt(MerchantOwned):
     method = models.CharField(max_length=10, choices=choices(Method))
     amount = models.BigIntegerField()
     invoice_ids = models.JSONField()
+    last_entry_id = models.BigIntegerField(default=0, help_text="When the payer was shown the sum.")
     description = models.CharField(max_length=250)
     started_at = models.DateTimeField()
     intent_id = models.CharField(max_length=255, blank=True, db_index=True)
@@ -125,7 +126,7 @@ class Attempt(MerchantOwned):
     case_digest = models.CharField(max_length=64, blank=True, help_text="Of what it was good for.")
     # An automatic charge
     mandate = models.ForeignKey(Mandate, null=True, on_delete=models.PROTECT, related_name="+")
-    instalment = models.CharField(max_length=40, blank=True, help_text="Its plan and place.")
+    instalment = models.CharField(max_length=40, blank=True, help_text="Its plan and day.")
     # Re-reading
     readings = models.IntegerField(default=0, help_text="Only the latest reading may be applied.")
     read_at = models.DateTimeField(null=True, help_text="Null after a reading that failed.")

@@ -142,6 +142,7 @@ def _book(attempt: Attempt, status: AttemptStatus, intent: StripeObject, now: da
         external_id=attempt.external_id,
         received_on=made_at.astimezone(attempt.merchant.zone).date(),
         invoice_ids=attempt.invoice_ids,
+        last_entry_id=attempt.last_entry_id,
         payer=(charge.get("billing_details") or {}).get("name") or "",
         reference=f"Stripe {attempt.intent_id}",
         is_pending=status != AttemptStatus.PAID,

@@ -18,6 +18,7 @@ from payments.stripe.instalments import (
     charge_if_due,
     end_spent_mandates,
     mandates_near_a_date,
+    mind_late_charge,
     resume_charge,
 )
 from payments.stripe.models import UNDECIDED, Account, Attempt, AttemptStatus
@@ -76,7 +77,10 @@ def catch_up(*, clock: Callable[[], datetime]) -> None:
     _check_attempts(this_pass, Q(next_check_at__lte=clock()), most=_MOST_SETTLED)
     end_spent_mandates(now=clock())
     for mandate in mandates_near_a_date(clock()):
-        this_pass.run(f"mandate:{mandate.pk}", partial(charge_if_due, mandate))
+        subject = f"mandate:{mandate.pk}"
+        # It asks Stripe nothing, so it runs even when Stripe is down.
+        _Pass(clock).run(subject, partial(mind_late_charge, mandate.pk))
+        this_pass.run(subject, partial(charge_if_due, mandate))
 
 
 def customers_in_doubt(now: datetime) -> set[int]:

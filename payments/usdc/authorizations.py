@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from cases.snapshot import load_snapshot
 from compliance.refusal import Refusal
 from ledger.lock import merchant_lock
-from payments.payable import Payable, payable
+from payments.payable import Payable, last_entry_of, payable
 from payments.usdc.models import Address, Transfer, TransferStatus
 from payments.usdc.networks import UNITS_PER_CENT
 from payments.usdc.transfers import collect
@@ -43,6 +43,7 @@ def announce(
         seen_at=now,
         customer_id=paying.case.customer_id,
         invoice_ids=list(paying.invoice_ids),
+        last_entry_id=last_entry_of(paying.case),
         nonce=authorization.nonce,
         expires_at=datetime.fromtimestamp(authorization.valid_before, UTC),
     )

@@ -11,7 +11,7 @@ from compliance.refusal import Refusal
 from ledger.actor import CUSTOMER
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
-from payments.payable import Payable
+from payments.payable import Payable, last_entry_of
 from payments.usdc.keys import derive_address
 from payments.usdc.models import Address, Intent, Wallet
 from payments.usdc.networks import UNITS_PER_CENT
@@ -45,7 +45,11 @@ def instructions_for(*, payable: Payable, now: datetime) -> Instructions:
             customer_id=payable.case.customer_id,
             amount=payable.amount.minor,
             met_by=None,
-            defaults={"invoice_ids": list(payable.invoice_ids), "noted_at": now},
+            defaults={
+                "invoice_ids": list(payable.invoice_ids),
+                "last_entry_id": last_entry_of(payable.case),
+                "noted_at": now,
+            },
         )
     network, units = address.wallet.network, payable.amount.minor * UNITS_PER_CENT
     return Instructions(

@@ -96,6 +96,7 @@ class Transfer(MerchantOwned):
     seen_at = models.DateTimeField()
     customer = models.ForeignKey(Customer, null=True, on_delete=models.PROTECT, related_name="+")
     invoice_ids = models.JSONField(default=list)
+    last_entry_id = models.BigIntegerField(default=0, help_text="When the payer was shown the sum.")
     possible_payer_ids = models.JSONField(default=list, help_text="Where no one customer fits.")
     receipt = models.OneToOneField(Receipt, null=True, on_delete=models.PROTECT, related_name="+")
     # Of an x402 authorization.
@@ -129,5 +130,6 @@ class Intent(MerchantOwned):
     customer = models.ForeignKey(Customer, on_delete=models.PROTECT, related_name="+")
     amount = models.BigIntegerField()
     invoice_ids = models.JSONField(default=list)
+    last_entry_id = models.BigIntegerField(default=0, help_text="When the payer was shown the sum.")
     noted_at = models.DateTimeField()
     met_by = models.ForeignKey(Transfer, null=True, on_delete=models.PROTECT, related_name="+")

@@ -50,6 +50,7 @@ def collect(transfer: Transfer, *, at: datetime, now: datetime) -> None:
         external_id=transfer.external_id,
         received_on=at.astimezone(current_merchant().zone).date(),
         invoice_ids=transfer.invoice_ids,
+        last_entry_id=transfer.last_entry_id,
         payer=transfer.sender if is_telling and transfer.sender != ZERO_ADDRESS else "",
         reference=reference,
         is_pending=is_pending,
@@ -117,6 +118,7 @@ def _new(arrival: Arrival, address: Address, mined_at: datetime, now: datetime) 
         seen_at=now,
         customer_id=found.customer_id,
         invoice_ids=found.intent.invoice_ids if found.intent else [],
+        last_entry_id=found.intent.last_entry_id if found.intent else 0,
         possible_payer_ids=list(found.possible_payer_ids),
     )
     if found.intent:

@@ -101,6 +101,7 @@ class FakeStripeApi(FakeService):
         self.is_down = False
         self.refusals = []  # answered in turn, before anything is done
         self.answers_to_lose = 0  # a POST is carried out, but the caller never hears
+        self.posts_to_drop = 0  # a POST never arrives
         self.lock = RLock()
         self._ids = count(1)
         self._replays = {}
@@ -173,6 +174,9 @@ class FakeStripeApi(FakeService):
     def respond(self, request):
         with self.lock:
             if self.is_down:
+                return HANG_UP
+            if self.posts_to_drop and request.method == "POST":
+                self.posts_to_drop -= 1
                 return HANG_UP
             if self.refusals:
                 return self.refusals.pop(0)

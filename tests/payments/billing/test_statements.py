@@ -7,13 +7,16 @@ from random import Random
 
 import pytest
 from django.db import connection
+from django.test import override_settings
 
 from payments.billing.models import Statement
 from payments.models import ReturnCause
 from payments.receipts import assign_receipt, reverse_receipt, unmatch_receipt
 from payments.returns import return_money, undo_return
 from tests.backoffice.staff import url
+from tests.fakes.stripe import LIVE_PLATFORM_KEY, FakeStripe, connect
 from tests.fakes.stripe_api import RATE_LIMITED
+from tests.payments.stripe.steps import checkout, sweep
 from tests.world import Bill
 
 # Working days, early in each month.
@@ -23,6 +26,26 @@ MAY, JUNE, JULY, AUGUST = date(2026, 5, 5), date(2026, 6, 2), date(2026, 7, 7), 
 def give_back(world, receipt_id, dollars, name="re_1"):
     details = {"cause": ReturnCause.CHARGEBACK, "external_id": name, "reason": ""}
     return_money(receipt_id=receipt_id, amount=dollars * 100, **details, **world.by_operator)
+
+
+def test_our_fee_is_withdrawn_when_a_card_payment_is_charged_back(world, paying):
+    paying.chase(Bill("1001", "800.00", due=-60))
+    with FakeStripe() as cards:
+        at_the_merchants_stripe = override_settings(
+            STRIPE_API_URL=cards.url, STRIPE_SECRET_KEY=LIVE_PLATFORM_KEY
+        )
+        with at_the_merchants_stripe:
+            connect(world, cards)
+            intent = cards.pay(checkout(world))
+            sweep(world, minutes=1)
+        paying.sweep(on=MAY)
+        with at_the_merchants_stripe:
+            cards.dispute(intent, status="lost")
+            sweep(world, minutes=10)
+    paying.sweep(on=JUNE)
+
+    assert paying.fees(4) == [("recovered", "40.00")]
+    assert paying.fees(5) == [("withdrawn", "-40.00"), ("carried_forward", "40.00")]
 
 
 def test_a_month_closes_at_the_merchants_midnight_and_is_billed_once(world, paying, stripe):

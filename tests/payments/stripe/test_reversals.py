@@ -84,6 +84,21 @@ def test_a_refund_whose_answer_is_lost_is_made_once(world, connected, overpaid):
     assert (len(connected.all("refund")), Receipt.objects.get(pk=overpaid.pk).spare) == (1, 0)
 
 
+@pytest.mark.parametrize(("minutes", "refunds", "spare"), [(2, 1, 0), (90, 0, 10000)])
+def test_a_refund_that_never_reached_stripe_is_sent_again_within_the_hour(
+    world, connected, overpaid, minutes, refunds, spare
+):
+    connected.posts_to_drop = 1
+    with pytest.raises(Refusal, match="may have been made"):
+        refund_spare(receipt_id=overpaid.pk, **world.by_operator)
+    sweep(world, minutes=minutes)
+    sweep(world, days=2)
+
+    overpaid.refresh_from_db()
+    assert (len(connected.all("refund")), overpaid.spare) == (refunds, spare)
+    assert ("refund" in world.worklist()) == bool(spare)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_any_order_repetition_and_loss_of_events_ends_with_stripes_figures(world, connected, seed):
     dice, api, in_the_post = random.Random(seed), connected, []
