@@ -1,4 +1,5 @@
 from enum import StrEnum
+from urllib.parse import urlsplit
 
 from django.db import models
 
@@ -45,7 +46,8 @@ class Endpoint(MerchantOwned):
     created_at = models.DateTimeField()
 
     def __str__(self) -> str:
-        return self.url
+        """Its host alone, since a path can hold a token."""
+        return urlsplit(self.url).netloc
 
 
 class WebhookStatus(StrEnum):

@@ -19,7 +19,8 @@ class Actor:
     name: str
     user_id: int | None = None
     signed_in_at: datetime | None = field(default=None, compare=False)
-    role: str = field(default="viewer", compare=False)  # a key's, for one request
+    # A key's, for one request. Work that it queued runs with the default, so never as an owner.
+    role: str = field(default="approver", compare=False)
 
     @classmethod
     def member(cls, user_id: int, *, signed_in_at: datetime | None = None) -> "Actor":
