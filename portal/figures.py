@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import QuerySet, Sum
+from django.db.models import Count, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.http import urlencode
@@ -39,6 +39,7 @@ class Table:
     headings: Sequence[str]
     things: QuerySet[Any] | list[Any]
     rows: Callable[[list[Any]], list[Row]]  # for one page of things
+    length: int
 
 
 def chosen_currency(request: HttpRequest, choices: list[str]) -> str:
@@ -66,7 +67,7 @@ def recovered(request: HttpRequest) -> HttpResponse:
     headings = ("Customer", "Invoice", "Received", "Last reminded", "Days overdue", "Amount")
     title = "Cash recovered" if period.merchant.is_live else "Received after rehearsed reminders"
     total = Money(sum(money.amount.minor for money in found), currency)
-    table = Table(headings, found, lambda page: list(map(row, page)))
+    table = Table(headings, found, lambda page: list(map(row, page)), len(found))
     return _answer(request, "recovered", title, table, total=total)
 
 
@@ -80,8 +81,8 @@ def worked(request: HttpRequest) -> HttpResponse:
         return url("case", invoice.case_id), (*_described(invoice), *reminded)
 
     headings = ("Customer", "Invoice", "Due", "Last stage", "Sent", "Outstanding")
-    table = Table(headings, _largest_first(invoices), lambda page: list(map(row, page)))
-    total = _total(invoices, "balance", currency)
+    total, length = _tally(invoices, "balance", currency)
+    table = Table(headings, _largest_first(invoices), lambda page: list(map(row, page)), length)
     return _answer(request, "worked", "Invoices being worked", table, total=total)
 
 
@@ -98,12 +99,12 @@ def ageing(request: HttpRequest) -> HttpResponse:
         return url("case", invoice.case_id), (*_described(invoice), age, owed)
 
     headings = ("Customer", "Invoice", "Due", "Days overdue", "Outstanding")
-    table = Table(headings, _largest_first(invoices), lambda page: list(map(row, page)))
+    total, length = _tally(invoices, "balance", currency)
+    table = Table(headings, _largest_first(invoices), lambda page: list(map(row, page)), length)
     tabs = [
         Link(label, figure_link("ageing", currency, day=day, band=key), key == band)
         for key, label in bands.items()
     ]
-    total = _total(invoices, "balance", currency)
     return _answer(request, "ageing", f"Outstanding on {spell(day)}", table, total=total, tabs=tabs)
 
 
@@ -121,9 +122,10 @@ def dso(request: HttpRequest) -> HttpResponse:
         return url("case", invoice.case_id), cells
 
     newest = sales.select_related("invoice__case__customer").order_by("-dated", "-pk")
-    table = Table(("Customer", "Invoice", "Issued", "Sold"), newest, lambda p: list(map(row, p)))
-    sold = _total(sales, "amount", currency)
-    owed = _total(balances.open_on(currency, day, today=period.today), "balance", currency)
+    sold, length = _tally(sales, "amount", currency)
+    headings = ("Customer", "Invoice", "Issued", "Sold")
+    table = Table(headings, newest, lambda page: list(map(row, page)), length)
+    owed, _ = _tally(balances.open_on(currency, day, today=period.today), "balance", currency)
     return _answer(
         request,
         "dso",
@@ -172,7 +174,8 @@ def autonomy_rate(request: HttpRequest) -> HttpResponse:
         Link(f"{label} ({len(ids):,})", figure_link("autonomy", currency, by=key), key == by)
         for key, (label, ids) in groups.items()
     ]
-    table = Table(("Action", "Customer", "Day", "Needed a person"), groups[by][1], rows)
+    _, shown = groups[by]
+    table = Table(("Action", "Customer", "Day", "Needed a person"), shown, rows, len(shown))
     rate = autonomy.rate(len(alone), of=len(taken))
     return _answer(request, "autonomy", "Autonomy rate", table, tabs=tabs, rate=rate)
 
@@ -198,8 +201,10 @@ def _largest_first(invoices: QuerySet[Invoice]) -> QuerySet[Invoice]:
     return invoices.prefetch_related("case__customer").order_by("-balance", "pk")
 
 
-def _total(rows: QuerySet[Any], field: str, currency: str) -> Money:
-    return Money(rows.aggregate(total=Sum(field))["total"] or 0, currency)
+def _tally(rows: QuerySet[Any], field: str, currency: str) -> tuple[Money, int]:
+    """Their total and their number, in one pass over what may be 100,000."""
+    found = rows.aggregate(total=Sum(field), length=Count("pk"))
+    return Money(found["total"] or 0, currency), found["length"]
 
 
 def _answer(request: HttpRequest, name: str, title: str, table: Table, **more: Any) -> HttpResponse:
@@ -214,7 +219,8 @@ def _answer(request: HttpRequest, name: str, title: str, table: Table, **more: A
             for _, cells in table.rows(batch)
         )
         return spreadsheet(title, [*table.headings, *["Currency"] * len(last)], lines)
-    page = Paginator(table.things, _PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(range(table.length), _PER_PAGE).get_page(request.GET.get("page"))
+    start = (page.number - 1) * _PER_PAGE
     context = {
         "title": title,
         "name": name,
@@ -224,7 +230,7 @@ def _answer(request: HttpRequest, name: str, title: str, table: Table, **more: A
         "paged": page,
         "rows": [
             (href, list(zip(table.headings, map(_shown, cells), strict=True)))
-            for href, cells in table.rows(list(page))
+            for href, cells in table.rows(list(table.things[start : start + _PER_PAGE]))
         ],
     }
     return show(request, "portal/figure", context | more)
