@@ -66,7 +66,8 @@ class Slack:
 
     def channels(self) -> dict[str, str]:
         """Names by id, without those that another company can read."""
-        names, cursor = {}, None
+        names: dict[str, str] = {}
+        cursor = None
         for _ in range(_MOST_PAGES):
             answer = _call(
                 self._web.conversations_list,

@@ -85,6 +85,8 @@ def _verdict(verdict: Verdict) -> str:
         said = f"The guard passes it, to leave on {spell(leaves.date())} at {leaves:%H:%M %Z}."
     elif verdict.allowed:
         said = "The guard passes it."
+    elif "WF-HALT" in verdict.rule_ids:  # someone's welfare is not for a whole channel to read
+        said = "The guard blocks it."
     else:
         blocks = Verdict(tuple(finding for finding in verdict.findings if not finding.until))
         said = f"The guard blocks it. {blocks.reason[:_LONGEST_VERDICT]}"

@@ -180,8 +180,12 @@ def test_slack_is_never_called_in_a_transaction(world, workspace, slack):
     assert set(seen) == {False}
 
 
-def test_a_draft_that_the_guard_blocks_offers_no_approval(world, workspace):
-    message = workspace.draft(Bill("INV-1", "480.00", email=""))
+def test_a_draft_that_the_guard_blocks_offers_no_approval(world, workspace, slack):
+    world.import_books(Bill("INV-1", "480.00"))
+    world.tick()
+    workspace.owner.post("merchant-pause")
+    workspace.settle()
 
-    assert "The guard blocks it." in message
+    [message] = slack.messages
+    assert "The guard blocks it. All sending is paused." in message
     assert list(message.buttons) == ["Reject", "Revise"]
