@@ -57,7 +57,7 @@ def test_a_trial_needs_no_card_warns_twice_and_then_lapses(world, billing, strip
     assert stripe.requests == []
     notice = Notice.objects.latest("pk")
     assert viewer.email in notice.to
-    assert notice.text.split()[-1].endswith(billing.page().path)
+    assert notice.text.split()[-1].endswith(f"/m/{world.merchant.slug}/settings/billing/")
 
 
 def test_switching_billing_on_gives_an_old_merchant_a_whole_trial(world, unbilled, settings):
