@@ -16,6 +16,7 @@ from compliance.refusal import Refusal
 from desk.door import Page
 from desk.links import url
 from desk.pages import about, merchant_context, show
+from desk.switches import banners
 from desk.visit import current_visit
 from intake import uploads
 from intake.importing import ImportOptions
@@ -107,7 +108,7 @@ def job_page(request: HttpRequest, job: ImportJob) -> HttpResponse:
 def _next_steps(job: ImportJob) -> dict[str, Any]:
     now = current_visit().now
     is_recent = job.ended_at is not None and now - job.ended_at < _DRAFTING_TAKES
-    return {
+    return banners() | {
         "drafts": waiting_drafts(now=now).count(),
         "drafting": is_recent and Case.objects.filter(due_at__lte=now + _DRAFTING_TAKES).exists(),
         "without_address": to_be_addressed().count(),

@@ -12,6 +12,7 @@ from desk.links import url
 from desk.lists.receipts import METHODS
 from desk.merchant_settings import GoLiveForm
 from desk.pages import merchant_context, show
+from desk.switches import banners
 from desk.visit import By, current_visit
 from outreach import going_live
 from outreach.drafts import waiting_drafts
@@ -64,7 +65,7 @@ def first_week(request: HttpRequest) -> HttpResponse:
         "days": [(day, list(sent)) for day, sent in groupby(week.messages, lambda m: m.day)],
         "drafts": waiting_drafts(now=now).count(),
     }
-    return show(request, "portal/setup_week", context)
+    return show(request, "portal/setup_week", context | banners())
 
 
 class SampleForm(StepForm):

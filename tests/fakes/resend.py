@@ -47,6 +47,12 @@ class FakeResend(FakeService):
         self.published = set()  # domains whose DNS records are in place
         self._keys = {}
 
+    def __enter__(self):
+        super().__enter__()
+        handler = self._server.RequestHandlerClass
+        handler.do_DELETE = handler.handle_request
+        return self
+
     def respond(self, request):
         if request.headers["Authorization"] != f"Bearer {API_KEY}":
             return error(403, "invalid_api_key", "API key is invalid")

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -61,6 +63,17 @@ def test_an_export_is_checked_then_stored_and_its_first_reminder_waits(world, ap
     assert "2 messages are ready" in done
     assert "writing what is due" not in done
     assert "Imported" in approver.open("import")
+
+
+def test_an_old_export_says_why_nothing_is_written_and_can_be_confirmed(world, approver):
+    upload(approver, export(world, Bill("1", "100.00", due=-60), as_of=date(2026, 2, 1)))
+    look(approver)
+    assert "38 days old" in answer(approver)
+
+    approver.post("merchant-confirm-books")
+    world.tick()
+
+    assert "1 message is ready" in look(approver)
 
 
 def test_polling_ends_when_the_work_does(world, approver):

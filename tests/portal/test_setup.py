@@ -205,8 +205,9 @@ def test_another_merchants_domain_is_not_theirs_unless_it_was_never_proven(
     for page in ("setup-domain", "setup-code"):
         assert "Another business here holds" in owner.post(page)
     world.wait(days=4)
-    owner.post("setup-domain")
+    page = owner.post("setup-domain")
 
+    assert ("Another business here holds" in page) == is_proven
     assert (SendingDomain.objects.exists(), len(resend_api.added)) == (not is_proven, 1)
 
 
