@@ -79,7 +79,7 @@ def _editor(
                 "is_own": key.name in own,
             }
         )
-    context = {
+    context: dict[str, Any] = {
         "title": f"Policy for {customer}" if customer else "Policy",
         "customer": customer,
         "version": policies.version,

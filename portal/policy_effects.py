@@ -51,7 +51,7 @@ def compare(before: Projection, after: Projection) -> Effects:
 def _by_identity(projection: Projection) -> dict[tuple[int, str, int], Message]:
     """A case's second friendly reminder is the same message under either policy."""
     seen: Counter[tuple[int, str]] = Counter()
-    found = {}
+    found: dict[tuple[int, str, int], Message] = {}
     for message in projection.messages:
         seen[message.case_id, message.stage] += 1
         found[message.case_id, message.stage, seen[message.case_id, message.stage]] = message
