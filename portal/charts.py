@@ -14,7 +14,7 @@ from reports.figures import Day, Figures
 _TOP, _BASE = 22, 196
 _FEWEST_COLUMNS = 6  # or a new merchant's one bar would fill the chart
 _LABEL_EVERY = 3
-_MOST_STEPS = 4
+_MOST_STEPS = 5
 
 
 @dataclass(frozen=True, slots=True)

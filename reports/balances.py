@@ -56,9 +56,11 @@ def ageing(currency: str, days: list[date], *, today: date) -> dict[date, dict[s
     for kind, due, age, dated, total in later.values_list(*keys).annotate(Sum("amount")):
         moves[kind, due, age].append((dated, total))
     for key in outstanding.keys() | moves.keys():
+        kind, due, age = key
         for day in days:
             since = sum(total for dated, total in moves[key] if day < dated) if day < today else 0
-            totals[day][band_of(key[0], days_overdue(*key, day))] += outstanding.get(key, 0) - since
+            band = band_of(kind, days_overdue(kind, due, age, day))
+            totals[day][band] += outstanding.get(key, 0) - since
     return totals
 
 

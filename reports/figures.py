@@ -143,6 +143,7 @@ def _rehearsed_contacts(since: datetime) -> dict[int, list[datetime]]:
     ).exclude(draft__stage=Stage.PRE_NOTICE)
     contacts = defaultdict(list)
     for at, lines in reminders.values_list("left_at", "draft__stored_facts__lines"):
+        assert at
         for line in lines:
             contacts[line["invoice_id"]].append(at)
     return contacts
