@@ -29,7 +29,7 @@ def _check_size(context: Context, most: int) -> None:
 class CheckedJson(BaseParser):
     media_type = "application/json"
 
-    def parse(self, stream: IO[Any], media_type: str | None = None, context: Context = None) -> Any:  # type: ignore[override]
+    def parse(self, stream: IO[Any], media_type: str | None = None, context: Context = None) -> Any:
         _check_size(context, MOST_JSON_BYTES)
         try:
             value = json.loads(stream.read())
@@ -54,13 +54,13 @@ def _check(value: object, *, depth: int) -> None:
 class RawEmail(BaseParser):
     media_type = "message/rfc822"
 
-    def parse(self, stream: IO[Any], media_type: str | None = None, context: Context = None) -> Any:  # type: ignore[override]
+    def parse(self, stream: IO[Any], media_type: str | None = None, context: Context = None) -> Any:
         _check_size(context, MOST_BYTES)
         return stream.read()
 
 
 class Upload(MultiPartParser):
-    def parse(self, stream: IO[Any], media_type: str | None = None, context: Context = None) -> Any:  # type: ignore[override]
+    def parse(self, stream: IO[Any], media_type: str | None = None, context: Context = None) -> Any:
         _check_size(context, MAX_BYTES + 64 * 1024)  # with room for the other fields
         return super().parse(stream, media_type, context)
 

@@ -206,8 +206,8 @@ class _Entering(Reconciliation):
             found = [i for i in numbered if self.owner_of[i.case_id] in owners]
             if not owners:  # an export may spell the customer another way
                 found = [i for i in numbered if i.is_same_document(item)]
-            if invoice := known or min(found, key=lambda i: i.gross < 0, default=None):
-                slots[item.row] = (invoice.case_id, invoice.key)
+            if paid := known or min(found, key=lambda i: i.gross < 0, default=None):
+                slots[item.row] = (paid.case_id, paid.key)
         return slots
 
     def _refuse_clashes(self) -> None:

@@ -42,7 +42,9 @@ class File(serializers.FileField):
 
 class NewImport(Input):
     file = File()
-    partial = serializers.BooleanField(default=False, help_text="Close nothing that it leaves out.")
+    partial = serializers.BooleanField(  # type: ignore[assignment]
+        default=False, help_text="Close nothing that it leaves out."
+    )
     skip_bad_rows = serializers.BooleanField(default=False)
     replace_layout = serializers.BooleanField(
         default=False, help_text="Let an export in another layout replace the books."

@@ -104,7 +104,7 @@ def test_a_customers_details_contacts_and_policy(world, api):
     at = f"customers/{customer['id']}/"
     assert api.ok("patch", at, {"language": "French"})["language"] == "fr"
     api.post(f"{at}contacts/", email="Boss@harbor.example", role="copy")
-    left = api.ok("delete", f"contacts/{customer['contacts'][0]['id']}/")["contacts"]
+    left = api.ok("delete", f"contacts/{customer['contacts'][0]['id']}/", {})["contacts"]
     assert [(c["email"], c["role"]) for c in left] == [("boss@harbor.example", "copy")]
 
     api.ok("patch", "policy/", {"values": {"daily_cap": 5}})

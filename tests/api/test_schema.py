@@ -12,6 +12,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+LISTED = ["customers", "invoices", "imports", "cases", "holds", "drafts", "replies", "receipts"]
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -28,6 +29,7 @@ def test_the_schema_is_valid(db, tmp_path):
 
 def test_the_api_keeps_to_its_schema(world, api, fill, request):
     fill(world, api)
+    real_ids = {kind: api.all(f"{kind}/")[0]["id"] for kind in LISTED}
     for signal in (request_started, request_finished):  # as Django's own test client does
         signal.disconnect(close_old_connections)
         request.addfinalizer(lambda signal=signal: signal.connect(close_old_connections))
@@ -35,22 +37,18 @@ def test_the_api_keeps_to_its_schema(world, api, fill, request):
     operations = [result.ok() for result in schema.get_all_operations()]
     done = set()
     for operation in operations:
-        kind = operation.path.split("/")[3]
-        ids = [row["id"] for row in api.all(f"{kind}/")] if kind in _LISTED else []
 
         @settings(max_examples=12, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(case=st.one_of(*(operation.as_strategy(generation_mode=m) for m in GenerationMode)))
-        def attempt(ids, case):
+        def attempt(case):
             cache.clear()
-            if ids and str((case.path_parameters or {}).get("id")).isdigit():
-                case.path_parameters["id"] = ids[0]
+            real_id = real_ids.get(case.operation.path.split("/")[3])
+            if real_id and str((case.path_parameters or {}).get("id")).isdigit():
+                case.path_parameters["id"] = real_id
             headers = {"Authorization": f"Bearer {api.key}"}
             if case.call_and_validate(headers=headers, checks=CHECKS).status_code < 300:
                 done.add(case.operation.label)
 
-        attempt(ids)
+        attempt()
     assert len(done) > len(operations) / 2
     assert world.run("verify")["ok"]
-
-
-_LISTED = {"customers", "invoices", "imports", "cases", "holds", "drafts", "replies", "receipts"}
