@@ -34,7 +34,7 @@ def really_run(world, days):
 def test_it_foretells_what_the_loop_really_sends_in_thirty_days(world):
     world.import_books(
         Bill("1", "500.00", due=-40),
-        Bill("2", "700.00", due=-40, currency="EUR"),  # the customer's caps span currencies
+        Bill("2", "700.00", due=-6, currency="EUR"),  # the customer's caps span currencies
         Bill("3", "300.00", due=-4, customer="Saturday Bakery"),
         Bill("4", "900.00", due=12, customer="Future Farms"),
         Bill("5", "400.00", due=-20, customer="Disputed Dairy"),
@@ -43,9 +43,8 @@ def test_it_foretells_what_the_loop_really_sends_in_thirty_days(world):
         Bill("8", "250.00", due=-20, customer="Nowhere Nails", email=""),
         Bill("9", "650.00", due=-20, customer="Promising Paint"),
         Bill("10", "800.00", due=-9, customer="Habit Hardware"),
-        *(Bill(f"2{n}", "200.00", due=-15, customer=f"Crowd{n} Ltd") for n in range(3)),
     )
-    world.run("policy", "daily_cap=2", "auto_send=firm", "firm_day=21")
+    world.run("policy", "auto_send=firm", "firm_day=21")
     world.run("policy", "pays_on_day=10", "--customer", "Habit Hardware")
     world.hold("dispute", customer="Disputed Dairy")
     world.hold("paused", customer="Resting Roofing", until=world.now + timedelta(days=8, hours=12))
@@ -60,6 +59,17 @@ def test_it_foretells_what_the_loop_really_sends_in_thirty_days(world):
     assert {m.stage for m in foretold} == {"pre_notice", "friendly", "firm"}
     assert {m.customer for m in foretold} >= {"Resting Roofing", "Promising Paint"}
     assert not {m.customer for m in foretold} & {"Disputed Dairy", "Large Lumber", "Nowhere Nails"}
+
+
+def test_it_foretells_how_the_daily_cap_spreads_a_crowd(world):
+    world.import_books(*(Bill(str(n), "200.00", customer=f"Crowd{n} Ltd") for n in range(7)))
+    world.run("policy", "daily_cap=2")
+
+    days = [message.day for message in project(days=6, now=world.now).messages]
+
+    # Which of them goes first is up to the database.
+    assert days == [day for day, *_ in really_run(world, 6)]
+    assert [day.day for day in days] == [11, 11, 12, 12, 13, 13, 16]
 
 
 def test_it_tries_another_policy_and_only_reads(world):
