@@ -101,7 +101,7 @@ def _first_rows(table: Tabular) -> tuple[list[str], list[tuple[object, ...]]]:
     match table:
         case Receivables():
             age = "Age" if table.is_summary else "Due"
-            return ["Customer", "Number", age, "Email", "Outstanding"], [
+            return ["Customer", "Number", age, "Email", "Still owed"], [
                 (
                     item.customer,
                     item.number,

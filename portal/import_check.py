@@ -30,7 +30,7 @@ _ALWAYS_SHOWN = {
 
 def findings(job: ImportJob) -> dict[str, Any]:
     """The job's result, ready to show."""
-    found = job.result
+    found: dict[str, Any] = job.result
     return found | {
         "kind_name": KINDS.get(found.get("kind", ""), ""),
         "as_of": date.fromisoformat(found["as_of"]) if found.get("as_of") else None,

@@ -64,7 +64,7 @@ class CustomersForm(StepForm):
         ]
 
     def clean(self) -> dict[str, Any]:
-        here = urlencode({"q": self.search, "page": self.paged.number})
+        here = urlencode({"q": self.search, "page": str(self.paged.number)})
         return self.cleaned_data | {
             "customers": self.customers,
             "here": f"{url(self.step)}?{here}",
@@ -88,7 +88,9 @@ class AddressesForm(CustomersForm):
         return to_be_addressed()
 
     def fields_for(self, customer: Customer) -> dict[str, forms.Field]:
-        box = forms.EmailInput({"aria-label": f"Email for {customer}", "autocomplete": "off"})
+        box = forms.EmailInput(
+            {"aria-label": f"Email for {customer}", "autocomplete": "off", "placeholder": "Email"}
+        )
         return {"email": AddressField(required=False, max_length=254, widget=box)}
 
 
