@@ -19,6 +19,7 @@ CHECKS = [
     checks.content_type_conformance,
     checks.response_schema_conformance,
 ]
+schemathesis.serializer.alias("message/rfc822", "application/octet-stream")
 
 
 def test_the_schema_is_valid(db, tmp_path):
