@@ -151,7 +151,7 @@ class Snapshot:
 
 
 def load_snapshots(cases: QuerySet[Case], *, setting: Setting, now: datetime) -> list[Snapshot]:
-    loaded = list(cases.select_related("customer"))
+    loaded = list((cases if cases.ordered else cases.order_by("pk")).select_related("customer"))
     case_ids = [case.pk for case in loaded]
     customer_ids = {case.customer_id for case in loaded}
 

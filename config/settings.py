@@ -44,6 +44,10 @@ SLACK_CLIENT_ID = env.str("SLACK_CLIENT_ID", "")
 SLACK_CLIENT_SECRET = env.str("SLACK_CLIENT_SECRET", "")
 SLACK_SIGNING_SECRET = env.str("SLACK_SIGNING_SECRET", "")
 SLACK_URL = env.str("SLACK_URL", "") or "https://slack.com"
+TWILIO_API_URL = env.str("TWILIO_API_URL", "")
+ELEVENLABS_API_KEY = env.str("ELEVENLABS_API_KEY", "")
+ELEVENLABS_VOICE = env.str("ELEVENLABS_VOICE", "")
+ELEVENLABS_API_URL = env.str("ELEVENLABS_API_URL", "")
 X402_FACILITATOR_URL = env.str("X402_FACILITATOR_URL", "")
 
 SECRET_KEY = environment.secret("secret_key", folder=DUNWELL_HOME)
@@ -77,6 +81,7 @@ INSTALLED_APPS = [
     "payments.usdc",
     "payments.billing",
     "outreach",
+    "outreach.phone",
     "outreach.slack",
     "intake",
     "reports",
@@ -148,6 +153,7 @@ CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
 CELERY_IMPORTS = [
     "api.tasks",
     "intake.tasks",
+    "outreach.phone.tasks",
     "outreach.slack.tasks",
     "outreach.tasks",
     "payments.billing.tasks",
@@ -164,6 +170,7 @@ CELERY_BEAT_SCHEDULE = {
     "usdc": {"task": "payments.usdc.tasks.poll_usdc", "schedule": 10},
     "billing": {"task": "payments.billing.tasks.sweep_billing", "schedule": 3600},
     "imports": {"task": "intake.tasks.sweep_imports", "schedule": 30},
+    "calls": {"task": "outreach.phone.tasks.sweep_calls", "schedule": 60},
     "slack": {"task": "outreach.slack.tasks.sweep_slack", "schedule": 10},
     "webhooks": {"task": "api.tasks.sweep_webhooks", "schedule": 10},
     "reports": {"task": "reports.tasks.sweep_reports", "schedule": 900},

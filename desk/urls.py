@@ -14,6 +14,7 @@ from desk import (
     keeping_in_touch,
     merchant_settings,
     payment_settings,
+    phone,
     receipt_actions,
     receipt_files,
     reply_actions,
@@ -81,6 +82,7 @@ PAGES: list[Page] = [
     # Customers
     *keeping_in_touch.PAGES,
     *invoice_entry.PAGES,
+    *phone.PAGES,
     ("customers/<int:pk>/contract/", contracts.upload, "customer-contract"),
     ("customers/<int:pk>/details/", customers.change_details, "customer-details"),
     ("customers/<int:pk>/label/", customers.change_label, "customer-label"),

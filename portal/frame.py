@@ -39,6 +39,7 @@ _SETTINGS = {
     "setup": "Set-up",
     "policy": "Policy",
     "merchant-payments": "Payments",
+    "voice": "Calls",
     "team": "Team",
     "slack": "Slack",
     "api": "API",

@@ -4,6 +4,7 @@ from desk import urls as desk
 from portal import (
     api_settings,
     business,
+    call_rehearsal,
     customer,
     dashboard,
     importing,
@@ -12,12 +13,15 @@ from portal import (
     setup,
     slack,
     team,
+    voice,
 )
 from portal.door import front_door, mount
 from portal.lists import list_of
 
 _TITLES = {"drafts": "Approvals", "cases": "Customers"}
 _OWN = (
+    voice,
+    call_rehearsal,
     dashboard,
     customer,
     importing,

@@ -14,6 +14,8 @@ PROVIDERS = (
     "STRIPE_",
     "X402_",
     "SLACK_",
+    "TWILIO_",
+    "ELEVENLABS_",
 )
 for name in list(os.environ):
     if name.startswith(("DUNWELL_", *PROVIDERS)):

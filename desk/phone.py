@@ -1,0 +1,3 @@
+from desk.door import Page
+
+PAGES: list[Page] = []

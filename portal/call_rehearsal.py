@@ -1,0 +1,11 @@
+from django.http import HttpRequest, HttpResponse
+
+from desk.door import Page
+from desk.pages import show
+
+
+def page(request: HttpRequest) -> HttpResponse:
+    return show(request, "desk/notice", {"title": "call-rehearsal"})
+
+
+PAGES: list[Page] = [("settings/voice/rehearsal/", page, "call-rehearsal")]
