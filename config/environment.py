@@ -25,6 +25,7 @@ _USUAL_VENDORS = {
     "replies": "gemini",
     "investigator": "gemini",
     "preflight": "gemini",
+    "voice": "gemini",
     "tone_coach": "anthropic",  # so that one vendor checks the other
 }
 _USUAL_MODELS = {"gemini": "gemini-flash-latest", "anthropic": "claude-sonnet-5-6"}
