@@ -444,7 +444,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="draft",
             index=models.Index(
-                fields=["merchant", "status"], name="outreach_dr_merchan_85de8b_idx"
+                fields=[
+                    "merchant",
+                    "status",
+                    "case",
+                    "case_revision",
+                    "expires_at",
+                    "kind",
+                    "asking",
+                ],
+                name="the_queue",
             ),
         ),
         migrations.AddConstraint(
