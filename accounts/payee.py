@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from accounts.models import Merchant, NoticeKind, Role, User
 from accounts.notices import addresses_of, notify
 from accounts.roles import NotAllowed, require_role
-from ledger.actor import Actor
+from ledger.actor import Actor, ActorKind
 from ledger.tenancy import current_merchant_id
 
 _FRESH_FOR = timedelta(minutes=5)
@@ -17,7 +17,7 @@ class SignInAgain(NotAllowed):
 
 def has_just_signed_in(actor: Actor, *, now: datetime) -> bool:
     if actor.user_id is None:
-        return True
+        return actor.kind != ActorKind.KEY
     return actor.signed_in_at is not None and now - actor.signed_in_at <= _FRESH_FOR
 
 

@@ -108,7 +108,7 @@ PAGES: list[Page] = [
     ("ledger/<int:pk>/", decision_page, "decision"),
     ("ledger/<int:pk>/override/", override_decision, "decision-override"),
     # Merchants
-    ("merchants/<int:pk>/settings/", merchant_settings.change, "merchant-settings"),
+    ("merchants/<int:pk>/details/", merchant_settings.change, "merchant-settings"),
     ("merchants/<int:pk>/agents/", agent_settings.change, "merchant-agents"),
     ("merchants/<int:pk>/send-code/", merchant_settings.send_code, "merchant-send-code"),
     ("merchants/<int:pk>/verify/", merchant_settings.verify, "merchant-verify"),

@@ -108,7 +108,21 @@ class Draft(MerchantOwned):
                 name="one_open_draft_per_kind",
             )
         ]
-        indexes = [models.Index(fields=["merchant", "status"])]
+        # All that the queue is counted and sorted by, so that no draft's text need be read.
+        indexes = [
+            models.Index(
+                fields=[
+                    "merchant",
+                    "status",
+                    "case",
+                    "case_revision",
+                    "expires_at",
+                    "kind",
+                    "asking",
+                ],
+                name="the_queue",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.title.capitalize()} to {self.case.customer}"

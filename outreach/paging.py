@@ -12,9 +12,14 @@ from django.conf import settings
 from accounts.merchants import current_merchant
 from accounts.models import Notice
 from compliance.refusal import Refusal
-from outreach.mail.choice import live_transport, mail_is_set_up
+from outreach.mail.choice import (
+    live_transport,
+    mail_is_set_up,
+    merchant_can_send,
+    merchant_transport,
+)
 from outreach.mail.files import FileTransport
-from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown
+from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown, Transport
 from outreach.outbox import Clock
 
 logger = logging.getLogger(__name__)
@@ -61,20 +66,27 @@ def send_notices(*, clock: Clock) -> None:
         unclaimed = Notice.objects.filter(pk=notice.pk, attempts=notice.attempts)
         if not unclaimed.update(attempts=attempts, next_try_at=retry_at):
             continue
-        folder = settings.DUNWELL_HOME / "notices"
         try:
-            with closing(live_transport() if mail_is_set_up() else FileTransport(folder)) as way:
+            with closing(_way_to_members()) as way:
                 way.send(_envelope(notice), now=now)
         except (NotSent, OutcomeUnknown):
             continue
         Notice.objects.filter(pk=notice.pk).update(sent_at=now, next_try_at=None)
 
 
+def _way_to_members() -> Transport:
+    if mail_is_set_up():
+        return live_transport()
+    if merchant_can_send():
+        return merchant_transport()
+    return FileTransport(settings.DUNWELL_HOME / "notices")
+
+
 def _envelope(notice: Notice) -> Envelope:
     return Envelope(
         key=str(notice.key),
         sender_name="Dunwell",
-        sender=_own_address() or current_merchant().email,
+        sender=(mail_is_set_up() and _own_address()) or current_merchant().email,
         to=tuple(notice.to),
         subject=notice.subject,
         text=notice.text,

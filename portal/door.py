@@ -18,7 +18,6 @@ from desk.pages import or_a_notice
 from desk.visit import current_visit, visiting
 from portal.frame import frame
 
-_OF_A_MERCHANT = "merchants/<int:pk>/"
 _LAST_MERCHANT = "last_merchant"
 _about_the_merchant: set[str] = set()
 
@@ -35,10 +34,10 @@ DOOR = Door(_address, frame)
 def mount(page: Page) -> URLPattern:
     """The address already names the merchant, so a page about it needs no id."""
     at, view, name = page
-    is_about_the_merchant = at.startswith(_OF_A_MERCHANT)
+    is_about_the_merchant = getattr(view, "model", None) is Merchant and "<int:pk>/" in at
     if is_about_the_merchant:
         _about_the_merchant.add(name)
-        at = f"settings/{at.removeprefix(_OF_A_MERCHANT)}"
+        at = at.replace("merchants/", "settings/", 1).replace("<int:pk>/", "")
     return path(f"<slug:slug>/{at}", _for_members(view, is_about_the_merchant), name=name)
 
 

@@ -4,8 +4,12 @@ from dataclasses import dataclass
 
 from accounts.invitations import invite
 from accounts.models import Merchant, Role
+from api.keys import Scope, issue_key
+from api.models import Endpoint, Webhook
 from cases.holds import narrow_dispute
 from cases.models import Case
+from intake.importing import ImportOptions
+from intake.uploads import queue_import
 from outreach.models import Draft
 from tests.backoffice.mail import arrives, read_as
 from tests.intake.papers import AGREEMENT, contract_pdf, saved
@@ -54,6 +58,15 @@ def fill(world, names, *, series="A"):
 
 def fill_everything(world):
     fill(world, [NAME])
+    issue_key(name=NAME, scopes=list(Scope), **world.by_operator)
+    hook = {"merchant": world.merchant, "created_at": world.now}
+    endpoint = Endpoint.objects.create(
+        url="https://hooks.example/", event_types=[], cursor=0, **hook
+    )
+    Webhook.objects.create(endpoint=endpoint, event_type="draft.written", body="{}", **hook)
+    content = world.export(Bill("Z", "1.00", customer=NAME)).read_bytes()
+    upload = {"name": f"{NAME}.csv", "content": content, "options": ImportOptions()}
+    queue_import(**upload, confirm_first=True, **world.by_operator)
     invite(email="new@staff.example", role=Role.VIEWER, by_mail=False, **world.by_operator)
     text = AGREEMENT.replace("This Agreement is governed", f"{NAME} It is governed")
     contract = saved(world, contract_pdf(text), "<script>alert(2).pdf")

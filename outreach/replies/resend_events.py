@@ -17,7 +17,7 @@ from ledger.lock import merchant_lock
 from ledger.tenancy import merchant_scope
 from outreach.drafts import CONCIERGE
 from outreach.mail.reading import EmailType, read_email
-from outreach.models import Delivery, ResendEvent
+from outreach.models import Delivery, ResendEvent, SendingMailbox
 from outreach.outbox import Clock
 from outreach.replies.addresses import case_named_by, merchant_named_by
 from outreach.replies.finding import delivery_keys
@@ -91,10 +91,11 @@ def _fetch(event: ResendEvent, now: datetime) -> bool:
     answered = Delivery.objects.across_merchants().filter(
         idempotency_key__in=delivery_keys(email.thread_ids)
     )
-    # Only a verified sender proves that an address is that merchant's own.
+    # Only a verified sender proves that an address is that merchant's own, and a code that
+    # went through the merchant's own mail server proves nothing.
     at_own_address = Merchant.objects.filter(
         email__in=email.recipients, sender_verified_at__isnull=False
-    )
+    ).exclude(pk__in=SendingMailbox.objects.across_merchants().values("merchant_id"))
     merchant_id = (
         (case and case.merchant_id)
         or merchant_named_by([*_recipients(event), *email.recipients])

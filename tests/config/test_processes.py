@@ -25,6 +25,15 @@ PeriodicTask.objects.create(name="often", task=task, interval=interval)
 """
 
 
+@pytest.fixture
+def export(tmp_path):
+    path = tmp_path / "books.csv"
+    path.write_text(
+        "Customer,Email,Number,Due Date,Open Balance\nAlder Inn,ap@alder.example,7,2026-02-01,90\n"
+    )
+    return path
+
+
 def approve_and_wait_for_beat(installation):
     """Nothing here wakes the worker but a schedule that is added while beat runs."""
     shell = [sys.executable, ROOT / "manage.py", "shell", "-c", EVERY_SECOND]
@@ -35,10 +44,10 @@ def approve_and_wait_for_beat(installation):
     eventually(lambda: list((installation.home / "outbox").glob("*.eml")))
 
 
-def test_one_process_serves_pages_and_runs_the_worker_and_beat(installation):
+def test_one_process_serves_pages_and_runs_the_worker_and_beat(installation, export):
     installation.env["DUNWELL_NOW"] = WEDNESDAY
 
-    with installation.running("demo", "--port", 0) as demo:
+    with installation.running("demo", export, "--port", 0) as demo:
         base = demo["sign_in"].partition("/sign-in")[0]
         assert base.startswith("http://127.0.0.1:")
         assert (
@@ -58,14 +67,14 @@ def test_one_process_serves_pages_and_runs_the_worker_and_beat(installation):
 
 
 @pytest.mark.skipif("REDIS_URL" not in os.environ, reason="it needs Redis")
-def test_web_worker_and_beat_also_run_apart(installation):
+def test_web_worker_and_beat_also_run_apart(installation, export):
     installation.env["DUNWELL_NOW"] = WEDNESDAY
     port = free_port()
 
     with ExitStack() as processes:
         for part in ("web", "worker", "beat"):
             processes.enter_context(installation.running("serve", "--only", part, "--port", port))
-        installation.run("demo", "--no-serve")
+        installation.run("demo", export, "--no-serve")
         assert urlopen(f"http://127.0.0.1:{port}/healthz").status == 200
         approve_and_wait_for_beat(installation)
 
@@ -99,7 +108,7 @@ def test_a_bad_setting_is_named(installation, name, value):
 
 
 @pytest.mark.skipif(not shutil.which("uv"), reason="it needs uv to build the wheel")
-def test_the_wheel_works_away_from_the_checkout(installation, tmp_path):
+def test_the_wheel_works_away_from_the_checkout(installation, export, tmp_path):
     subprocess.run(["uv", "build", "-q", "--wheel", "-o", tmp_path, ROOT], check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     # Without `site`, the checkout's editable install is not on the path; its libraries are added.
@@ -109,7 +118,7 @@ def test_the_wheel_works_away_from_the_checkout(installation, tmp_path):
     installation.program.write_text(f"#!{sys.executable} -S\nfrom config.cli import main\nmain()\n")
     installation.program.chmod(0o755)
 
-    with installation.running("demo", "--port", 0) as demo:
+    with installation.running("demo", export, "--port", 0) as demo:
         base = demo["sign_in"].partition("/sign-in")[0]
         assert demo["drafted"] > 0
         assert b"Statement for" in urlopen(installation.run("cases")[0]["pay_link"]).read()

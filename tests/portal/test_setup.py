@@ -137,6 +137,17 @@ def test_reminders_leave_by_the_merchants_own_mailbox(world, owner, own_server, 
     assert "s3cret" not in SendingMailbox.objects.get().encrypted_password
 
 
+def test_with_no_other_mail_service_an_urgent_page_leaves_by_that_mailbox_too(
+    world, owner, own_server, settings
+):
+    world.import_books(Bill("1", "90.00"))
+    take_live(owner, own_server, settings)
+
+    world.reply("I cannot go on. I want to kill myself.")
+
+    assert own_server.messages[-1]["Subject"].startswith("Urgent")
+
+
 def test_a_private_mail_server_is_refused_when_connecting_and_when_sending(
     world, owner, own_server, settings
 ):
