@@ -85,7 +85,7 @@ def autopay(visit: Visit) -> HttpResponse:
             return visit.page("message", status=409, text=visit.say("fault.method"))
         return visit.back(done="autopay")
     words = {part: visit.say(f"autopay.{part}") for part in ("title", "lead", "button")}
-    return visit.page("form", form=form, terms=terms, **words)
+    return visit.page("form", form=form, status=200, terms=terms, **words)
 
 
 def _terms(visit: Visit, plan: Promise, mandate: Mandate) -> str:

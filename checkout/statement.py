@@ -138,7 +138,7 @@ def _lines(visit: Visit) -> list[Line]:
 @at_pay_link()
 def invoice_pdf(visit: Visit, invoice_id: int) -> HttpResponse:
     invoice = visit.snapshot.case.invoices.filter(pk=invoice_id).first()
-    document = invoice and Document.objects.filter(invoice=invoice, media_type=PDF).last()
+    document = Document.objects.filter(invoice=invoice, media_type=PDF).last() if invoice else None
     if invoice is None or document is None:
         raise Http404
     disposition = content_disposition_header(True, pdf_name(invoice))

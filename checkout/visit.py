@@ -36,10 +36,10 @@ class _Section(dict[str, str]):
     """Lets a template write `t.pay.title`."""
 
     def __init__(self, visit: "Visit", name: str) -> None:
-        self._say = lambda key: visit.say(f"{name}.{key}")
+        self._visit, self._name = visit, name
 
     def __missing__(self, key: str) -> str:
-        return self._say(key)
+        return self._visit.say(f"{self._name}.{key}")
 
 
 @dataclass(frozen=True)
