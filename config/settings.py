@@ -81,6 +81,7 @@ INSTALLED_APPS = [
     "payments.usdc",
     "payments.billing",
     "outreach",
+    "outreach.escalation",
     "outreach.phone",
     "outreach.slack",
     "intake",

@@ -40,6 +40,7 @@ _SETTINGS = {
     "policy": "Policy",
     "merchant-payments": "Payments",
     "voice": "Calls",
+    "merchant-legal": "Legal",
     "team": "Team",
     "slack": "Slack",
     "api": "API",

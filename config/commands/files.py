@@ -120,7 +120,7 @@ def show_unreachable(names: list[str]) -> None:
         click.echo(
             f"No email address for {count(len(names), 'customer')}: "
             f"{'; '.join(names[:_NAMES_SHOWN])}{more}.\n"
-            "Import a contacts file (columns Customer and Email), or add them in the admin."
+            "Import a contacts file (columns Customer and Email), or add them in the portal."
         )
 
 

@@ -112,7 +112,7 @@ def receipt(
     lines += [f"  {a['invoice'] or 'Balance'}: {a['amount']}" for a in data["allocations"]]
     if recorded.spare:
         fate = "flagged for refund" if recorded.settlement == Settlement.OVERPAID else "unclaimed"
-        lines.append(f"{Money(recorded.spare, code)} is {fate}, and waits in the admin.")
+        lines.append(f"{Money(recorded.spare, code)} is {fate}, and waits on the worklist.")
     call.answer(data, "\n".join(lines))
 
 

@@ -41,7 +41,7 @@ def serve(call: Invocation, port: int, host: str, only: str | None) -> None:
     listener = server.listen(host, port) if "web" in parts else None
     where = f" at {settings.DUNWELL_BASE_URL}" if listener else ""
     hint = (
-        "`dunwell sign-in` prints a link." if Merchant.objects.exists() else "Run `dunwell init`."
+        "`dunwell sign-in` prints a link." if Merchant.objects.exists() else "Open it to sign up."
     )
     message = f"Running {', '.join(parts)}{where}. {hint} Ctrl-C stops it."
     data = {"url": settings.DUNWELL_BASE_URL, "parts": parts}

@@ -1,0 +1,8 @@
+from cases.snapshot import Snapshot
+from desk.door import Page
+
+PAGES: list[Page] = []
+
+
+def case_panel(snapshot: Snapshot) -> dict[str, object]:
+    return {}

@@ -1,0 +1,13 @@
+"""The settings that the law bears on. Each is off until an owner turns it on."""
+
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import Merchant
+from desk import charges, deadlines, letters
+from desk.pages import about, merchant_context, show
+
+
+@about(Merchant)
+def legal_page(request: HttpRequest, merchant: Merchant) -> HttpResponse:
+    panels = charges.settings_panel() | deadlines.settings_panel() | letters.settings_panel()
+    return show(request, "desk/legal", {"title": "Legal", **panels, **merchant_context()})
