@@ -20,11 +20,34 @@ _LABELLED_ACCOUNT = re.compile(
     (\d(?:[ \-]?\d){5,30})(?![.,]?\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DIGIT_WORDS = {
+    **dict(
+        zip("zero one two three four five six seven eight nine".split(), range(10), strict=True)
+    ),
+    **dict(zip("ten eleven twelve thirteen fourteen".split(), range(10, 15), strict=True)),
+    **dict(zip("fifteen sixteen seventeen eighteen nineteen".split(), range(15, 20), strict=True)),
+    **dict(zip("twenty thirty forty fifty".split(), range(20, 60, 10), strict=True)),
+    **dict(zip("sixty seventy eighty ninety".split(), range(60, 100, 10), strict=True)),
+    "oh": 0,
+}
+_REPEATS = {"double": 2, "triple": 3}
+_SPOKEN = rf"(?:{'|'.join([*_DIGIT_WORDS, *_REPEATS])}|\d{{1,4}})\b"
+_SPOKEN_RUN = re.compile(
+    rf"\b{_SPOKEN}(?:[ ,.-]{{1,2}}(?:(?:uh|um|then|and then|dash) )?{_SPOKEN}){{2,80}}",
+    re.IGNORECASE,
+)
+_SPOKEN_LEAD_IN = re.compile(
+    r"\b(?:card(?: number)?|visa|mastercard|amex|cv[vc]|c v [vc]|security code|on the back)"
+    r"(?: is| it's| its| number| uh| um|[,:])* $",
+    re.IGNORECASE,
+)
+_SHORTEST_CARD = 13
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def redact_cards(text: str) -> str:
     """Card numbers and their security codes, which may not even be stored."""
+    text = _SPOKEN_RUN.sub(_without_spoken_card, text)
     text = _GROUPED_DIGITS.sub(lambda found: _without_card(found[0]), text)
     return _SECURITY_CODE.sub(rf"\1{REDACTED}", text)
 
@@ -43,6 +66,20 @@ def redact(text: str, *, keep: Collection[str] = ()) -> str:
         return REDACTED if is_iban else found[0]
 
     return _LABELLED_ACCOUNT.sub(account, redact_cards(_IBAN.sub(iban, text)))
+
+
+def _without_spoken_card(run: re.Match[str]) -> str:
+    """One misheard digit spoils the checksum, so length or a lead-in is enough."""
+    words = re.findall(_SPOKEN, run[0].lower())
+    if all(word.isdecimal() for word in words):
+        return run[0]
+    digits = 0
+    for before, word in zip(["", *words], words, strict=False):
+        is_second_half = _DIGIT_WORDS.get(before, 0) >= 20 and 0 < _DIGIT_WORDS.get(word, 0) < 10
+        if word not in _REPEATS and not is_second_half:
+            digits += len(str(_DIGIT_WORDS.get(word, word))) * _REPEATS.get(before, 1)
+    is_led_in = _SPOKEN_LEAD_IN.search(run.string, max(0, run.start() - 40), run.start())
+    return REDACTED if digits >= _SHORTEST_CARD or is_led_in else run[0]
 
 
 def _without_card(run: str) -> str:

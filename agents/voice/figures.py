@@ -22,7 +22,10 @@ _REWORDINGS = [
         (r"\b(\d+) point (\d) (?:1000|grand|k)\b", r"\g<1>\g<2>00"),
         (r"\b(?:a )?couple(?: of)? (?:1000|grand)\b", "2000"),
         (r"\b(?:at|around|after|before) \d\d?(?: [0-5]\d)?(?= [ap] ?m\b| o'?clock|,|$)", "then"),
-        (r"\b(?:invoice|check|confirmation|reference|po)(?: number)?(?: is| was)?(?: \d+\b)+", "check"),
+        (
+            r"\b(?:invoice|check|confirmation|reference|po)(?: number)?(?: is| was)?(?: \d+\b)+",
+            "check",
+        ),
         (r"\b(?:the )?1th (?=(?:1|payment|install?ment|half)\b)", "starting "),
         (r"\b(?:with |and )?the 1th (?=on|by|today|tomorrow|this|next|[a-z]+day)", "starting "),
         (r"\b(?:1th|start|beginning) of (?:the|next) month\b", "the 1th of next month"),
@@ -48,7 +51,12 @@ def payment_in(tidy: str, facts: CallFacts, *, is_plan: bool, is_asked: bool) ->
     terms = read_terms(text, _context(facts), is_plan=is_plan)
     days = _days(text, facts)
     day = terms.date
-    if day is None and is_asked and len(days) == 1 and not re.search(r"\b(?:not|or|no good)\b", text):
+    if (
+        day is None
+        and is_asked
+        and len(days) == 1
+        and not re.search(r"\b(?:not|or|no good)\b", text)
+    ):
         day = days[0]
     fields: Fields = {}
     if day and day >= facts.today:
@@ -96,7 +104,9 @@ def past_payment_in(tidy: str, facts: CallFacts) -> Fields:
 
 def callback_in(tidy: str, facts: CallFacts) -> Fields:
     text = _written(tidy)
-    days = [day for day in _days(text, facts) if day <= facts.today + timedelta(facts.promise_max_days)]
+    days = [
+        day for day in _days(text, facts) if day <= facts.today + timedelta(facts.promise_max_days)
+    ]
     if not days and "next week" in text:
         days = [facts.today + timedelta(days=7 - facts.today.weekday())]
     return {"callback_date": days[-1].isoformat()} if days else {}

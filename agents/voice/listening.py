@@ -55,7 +55,11 @@ def listen(utterance: str, state: CallState, facts: CallFacts, encode: Encode | 
 
 def _yes_or_no(tidy: str) -> YesOrNo:
     """The last word on it counts: "yes wait no" is a no."""
-    yes = [m.end() for m in phrases.YES.finditer(tidy) if not is_denied(in_clauses(tidy[: m.start()] + "x"), m.start()) or m[0] == "yes"]
+    yes = [
+        m.end()
+        for m in phrases.YES.finditer(tidy)
+        if not is_denied(in_clauses(tidy[: m.start()] + "x"), m.start()) or m[0] == "yes"
+    ]
     no = [match.end() for match in phrases.NO.finditer(tidy)]
     if no and (not yes or max(no) >= max(yes) or not tidy.endswith(("yes", "right", "fine"))):
         return "no"
@@ -89,7 +93,9 @@ def _faq_entry(tidy: str, facts: CallFacts) -> int | None:
         words = (word for word in text.split() if len(word) > 2 and word not in _SMALL_WORDS)
         return {word.removesuffix("s")[:5] for word in words}
 
-    if not re.search(r"\b(?:what|how|when|where|who|why|(?:do|can|are|is|will) (?:you|i|we|there))\b", tidy):
+    if not re.search(
+        r"\b(?:what|how|when|where|who|why|(?:do|can|are|is|will) (?:you|i|we|there))\b", tidy
+    ):
         return None
     said = stems(tidy)
     asked = (stems(tidied(question)) for question, _ in facts.faq)
@@ -97,7 +103,9 @@ def _faq_entry(tidy: str, facts: CallFacts) -> int | None:
     return shares.index(max(shares)) if shares and max(shares) > 0.5 else None
 
 
-def _identify(heard: Heard, tidy: str, opinion: Opinion, state: CallState, facts: CallFacts) -> None:
+def _identify(
+    heard: Heard, tidy: str, opinion: Opinion, state: CallState, facts: CallFacts
+) -> None:
     # A yes confirms identity only where identity is what was asked.
     is_doubted = bool(state.fields.get("stranger")) or state.step != "identity"
     speaker = who_speaks(tidy, heard.answer, facts, was_stranger=is_doubted)
@@ -139,7 +147,12 @@ def _asks_us_to_call_again(tidy: str, speaker: str, acts: set[str], facts: CallF
     if speaker != "absent":
         return "callback" in acts and not re.search(r"(?:her|him|she|he) (?:\w+ )?call", tidy)
     text = with_name_marked(tidy, facts)
-    return bool(re.search(r"\b(?:call|try)(?: her| him| NAME)? (?:back|again|later|tomorrow|after|on|\w+day)", text)) and not re.search(r"(?:her|him|she|he|NAME) (?:\w+ )?call", text)
+    return bool(
+        re.search(
+            r"\b(?:call|try)(?: her| him| NAME)? (?:back|again|later|tomorrow|after|on|\w+day)",
+            text,
+        )
+    ) and not re.search(r"(?:her|him|she|he|NAME) (?:\w+ )?call", text)
 
 
 def _acts_in(tidy: str, opinion: Opinion | None) -> set[str]:
@@ -166,7 +179,9 @@ def _negotiate(
 ) -> None:
     is_closing = state.step == "anything_else"
     path = str(state.fields.get("settled", "")) if is_closing else state.path
-    is_idle = heard.interrupts or (heard.answer and state.step in ("agreed", "mandate")) or is_closing
+    is_idle = (
+        heard.interrupts or (heard.answer and state.step in ("agreed", "mandate")) or is_closing
+    )
     acts = _acts_in(tidy, None if is_idle else opinion)
     if "preference" in heard.interrupts and not re.search(r"\bback\b", tidy):
         acts.discard("callback")
@@ -196,7 +211,9 @@ def _negotiate(
     if "dispute" in acts and not (state.step == "agreed" and payment and heard.answer == "no"):
         heard.acts = ["dispute"]
     elif ("already_paid" in acts and not is_offer and not is_plan) or (
-        path == "already_paid" and not acts - {"guessed", "callback", "refusal"} and not is_retracted
+        path == "already_paid"
+        and not acts - {"guessed", "callback", "refusal"}
+        and not is_retracted
     ):
         heard.acts = ["already_paid"]
         heard.fields |= figures.past_payment_in(tidy, facts)
@@ -219,12 +236,17 @@ def _negotiate(
 
 def _leads(tidy: str) -> bool:
     """Whether a day is named before any talk of how to be reached."""
-    return bool(re.match(r"(?:\w+ ){0,3}(?:\w+day|tomorrow|\w+th)\b", tidy)) and "call" not in tidy.split()[:4]
+    return (
+        bool(re.match(r"(?:\w+ ){0,3}(?:\w+day|tomorrow|\w+th)\b", tidy))
+        and "call" not in tidy.split()[:4]
+    )
 
 
 def _is_callback(acts: set[str], path: str, payment: figures.Fields, tidy: str) -> bool:
     if "callback" in acts:
-        is_firm = "date" in payment and not re.search(r"\b(?:back|let you know|before i|first)\b", tidy)
+        is_firm = "date" in payment and not re.search(
+            r"\b(?:back|let you know|before i|first)\b", tidy
+        )
         return not (is_firm and acts & {"promise", "plan"})
     return path == "callback" and not acts - {"guessed"} and "amount" not in payment
 
@@ -235,7 +257,14 @@ def _is_still_paying(acts: set[str], payment: figures.Fields, path: str, tidy: s
     is_partial = phrases.SOME_OF_IT.search(tidy) or "amount" in payment
     return not is_sarcasm and bool(
         "plan" in acts
-        or ("date" in payment and ("promise" in acts or re.search(r"\b(?:until|till|but|before)\b", tidy) or path in _PAYING))
+        or (
+            "date" in payment
+            and (
+                "promise" in acts
+                or re.search(r"\b(?:until|till|but|before)\b", tidy)
+                or path in _PAYING
+            )
+        )
         or (is_partial and re.search(r"\b(?:can|could|will) (?!not)", tidy))
     )
 
@@ -252,7 +281,9 @@ def _pay(
     if phrases.HEDGE.search(tidy) and "date" not in payment:
         return
     is_today = payment.get("date", facts.today.isoformat()) == facts.today.isoformat()
-    wants_saved = bool(facts.saved_method and phrases.SAVED_METHOD.search(tidy) and not re.search(r"\bnot\b", tidy))
+    wants_saved = bool(
+        facts.saved_method and phrases.SAVED_METHOD.search(tidy) and not re.search(r"\bnot\b", tidy)
+    )
     is_now = phrases.RIGHT_NOW.search(tidy) and not re.search(r"\bnot\b", tidy)
     is_by_card = "card" in heard.interrupts and "date" not in state.fields
     is_staying = path in ("pay_now", "charge_saved") and state.step != "anything_else"
@@ -275,14 +306,24 @@ def _settle_the_answer(heard: Heard, tidy: str, state: CallState) -> None:
         heard.interrupts = []
     if state.step == "mandate":
         # Money moves on this one, so nothing but a plain yes will do.
-        is_plain = re.fullmatch(r"(?:(?:yes|i agree|i do|i authori[sz]e (?:it|that)|go ahead|please|ok|thanks|thank you|that is (?:right|fine)|do it|charge it) ?)+", tidy)
+        is_plain = re.fullmatch(
+            r"(?:(?:yes|i agree|i do|i authori[sz]e (?:it|that)|go ahead|please|ok|thanks|thank you|that is (?:right|fine)|do it|charge it) ?)+",
+            tidy,
+        )
         if heard.answer == "yes" and not (is_plain and re.search("yes|agree|authori", tidy)):
             heard.answer = ""
     elif state.step == "agreed":
         is_restated = any(name in heard.fields for name in ("date", "callback_date"))
-        if not heard.answer and is_restated and not heard.interrupts and not phrases.HEDGE.search(tidy):
+        if (
+            not heard.answer
+            and is_restated
+            and not heard.interrupts
+            and not phrases.HEDGE.search(tidy)
+        ):
             heard.answer = "yes"  # which the machine takes only if the terms are the same
-        is_unsure = {"repeat", "wait", "account", "who", "genuine", "discount"} & set(heard.interrupts)
+        is_unsure = {"repeat", "wait", "account", "who", "genuine", "discount"} & set(
+            heard.interrupts
+        )
         if is_unsure and not re.match(r"yes|correct|that is right", tidy):
             heard.answer = ""
     elif heard.interrupts and state.step == "intent":

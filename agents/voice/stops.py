@@ -124,7 +124,9 @@ _SPOKEN = {
         """
     ),
 }
-_ASKS_WHAT_WE_ARE = any_of(rf"(?:am i|are you|is this) (?:\w+ing (?:to|with) )?an? (?:\w+ )?{_HUMAN}")
+_ASKS_WHAT_WE_ARE = any_of(
+    rf"(?:am i|are you|is this) (?:\w+ing (?:to|with) )?an? (?:\w+ )?{_HUMAN}"
+)
 _DENIABLE = ("bankruptcy", "legal_threat", "fraud_claim")
 _STOPS = {
     Signal.WELFARE: "welfare",

@@ -1,11 +1,9 @@
-from decimal import Decimal, InvalidOperation
-
 from agents.replies.reading import read_reply
 from agents.replies.values import ReplyContext, Signal
 from compliance.money import Money
 from outreach.mail.bodies import split_quoted
 from rehearsal.evals.common_facts import FACTS
-from rehearsal.evals.examples import Engines, Example, Pairs, Score, Suite
+from rehearsal.evals.examples import Engines, Example, Pairs, Score, Suite, has_same_amount
 
 _CONTEXT = ReplyContext(
     today=FACTS.today,
@@ -49,18 +47,11 @@ def _score(pairs: Pairs) -> dict[str, Score]:
         "stated_dates_right": Score.counting(
             e["date"] == p["date"] for e, p in having("date") if e["date"]
         ),
-        "amounts_right": Score.counting(_same_amount(e, p) for e, p in having("amount")),
+        "amounts_right": Score.counting(has_same_amount(e, p) for e, p in having("amount")),
         "stated_amounts_right": Score.counting(
-            _same_amount(e, p) for e, p in having("amount") if e["amount"]
+            has_same_amount(e, p) for e, p in having("amount") if e["amount"]
         ),
     }
-
-
-def _same_amount(example: Example, prediction: Example) -> bool:
-    try:
-        return Decimal(str(example["amount"] or 0)) == Decimal(prediction["amount"] or 0)
-    except InvalidOperation:
-        return False
 
 
 SUITE = Suite("replies", _predict, _score)

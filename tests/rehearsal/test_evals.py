@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.agents.voice.calling import FILES
 from tests.world import run_command
 
 
@@ -58,3 +59,12 @@ def test_a_bad_file_is_named(tmp_path, content, cause):
     result = run_command("eval", "replies", tmp_path / "bad.jsonl")
 
     assert (result.status, "bad.jsonl" in result.err, cause in result.err) == (1, True, True)
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+def test_whole_calls_end_as_they_are_labelled(file):
+    result = json.loads(run_command("eval", "calls", file, "--executor", "model", "--json").out)
+
+    assert {"id", "outcome", "date", "amount", "debt_disclosed"} <= result["predictions"][0].keys()
+    assert len(result["scores"]) == 6
+    assert {name for name, score in result["scores"].items() if score["share"] < 1} == set()
