@@ -71,8 +71,9 @@ def redact(text: str, *, keep: Collection[str] = ()) -> str:
 def _without_spoken_card(run: re.Match[str]) -> str:
     """One misheard digit spoils the checksum, so length or a lead-in is enough."""
     words = re.findall(_SPOKEN, run[0].lower())
-    if all(word.isdecimal() for word in words):
-        return run[0]
+    figures = sum(map(str.isdecimal, words))
+    if figures == len(words) or figures >= _SHORTEST_CARD:
+        return run[0]  # the checksum decides
     digits = 0
     for before, word in zip(["", *words], words, strict=False):
         is_second_half = _DIGIT_WORDS.get(before, 0) >= 20 and 0 < _DIGIT_WORDS.get(word, 0) < 10

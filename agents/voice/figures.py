@@ -30,6 +30,10 @@ _REWORDINGS = [
         (r"\b(?:with |and )?the 1th (?=on|by|today|tomorrow|this|next|[a-z]+day)", "starting "),
         (r"\b(?:1th|start|beginning) of (?:the|next) month\b", "the 1th of next month"),
         (r"\b(?:right now|at the moment)\b(?=.*(?:day|\dth|month|week))", ""),
+        (
+            r"\b(?:pay(?:s|ing) (?:us|me)|(?:i|we) get paid) (?:on )?\S+(?: \d+th)?(?=.*(?:day|\dth))",
+            "",
+        ),
         (r"\bhow about\b", "actually"),
         # 2000 after a date is a sum, not a year.
         (r"\b(20[01]\d|20[4-9]\d)\b(?! dollars| bucks)", r"$\1"),

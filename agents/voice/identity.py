@@ -4,9 +4,8 @@ import re
 from difflib import SequenceMatcher
 from typing import Literal
 
-from agents.replies.folding import any_of
 from agents.voice.heard import YesOrNo
-from agents.voice.speech import tidied
+from agents.voice.speech import spoken, tidied
 from agents.voice.values import CallFacts
 
 Speaker = Literal[
@@ -14,72 +13,83 @@ Speaker = Literal[
 ]
 
 _THEM = r"(?:she|he|they|NAME)"
-_VOICEMAIL = any_of(
+_VOICEMAIL = spoken(
     r"""
     (?<!to )(?<!you )(?<!can )leave (?:me |us )?(?:a|your) (?:\w+ )?(?:message|name|number)
-    (?:after|at) the (?:tone|beep); (?<!to )(?<!her )(?<!his )voice ?mail; mail ?box; record your message
+    (?:after|at) the (?:tone|beep); (?<!to )(?<!her )(?<!his )voice ?mail; mail ?box
+    record your message
     (?:i|we|no one|nobody) (?:\w+ ){1,3}(?:come to the phone|take your call|get to the phone)
     (?:person|number|party|subscriber|customer) you (?:\w+ ){0,3}(?:call|dial|reach)\w* (?:is|has)
     (?:missed|miss) your call~(?:leave|back); (?:currently|now) closed; voice messag\w+; beep$
     you have reached~(?:not available|unavailable|away from); call has been forwarded
     """
 )
-_MENU = any_of(
+_MENU = spoken(
     r"""
     (?:press|dial) (?:one|two|three|four|five|nine|zero|pound|star|\d); your call is important
     party's extension; menu options; (?:stay|remain) on the line; next available
     state your name; screening (?:service|calls)
     """
 )
-_WRONG = any_of(
+_WRONG = spoken(
     rf"""
-    wrong (?:number|person|place|business|company|guy|NAME); (?:no|not any) NAME(?= here| at| work|$)
+    wrong (?:number|person|place|business|company|guy|NAME)
+    (?:no|not any) NAME(?= here| at| work|$)
     (?:nobody|no one|not anyone|not anybody)~(?:that name|named|called); there is no NAME
     never heard of (?:her|him|NAME); do not know (?:an?y?(?:one|body)?(?: named| called)? )?NAME
     (?:no longer|does not) (?:works?|with|own)(?: us| here| there| for)(?! on| today| \w+days)
-    {_THEM} (?:has )?(?:left the (?:company|business|cafe)|quit|retired|was (?:fired|let go)|sold|moved)
+    {_THEM} (?:has )?(?:left the (?:company|business|cafe)|quit|retired|was (?:fired|let go)|sold
+      |moved)
     {_THEM} left (?:\w+ ){{0,3}}(?:months?|years?|in \w+ry); not (?:here|with us) anymore
     no longer (?:here|employed); just got this number; (?:private|personal) (?:residence|home)
     (?:has not|not) worked here; new owners?; who is NAME
     """
 )
-_FETCHING = any_of(
+_FETCHING = spoken(
     r"""
     (?:get|grab|fetch|find|put|transfer you to|pass you to|hand you (?:over )?to) (?:her|him|NAME)
-    here (?:she|he) (?:is|comes); here is NAME; NAME's (?:right )?here; (?:she|he|NAME) is (?:right here|coming)
+    here (?:she|he) (?:is|comes); here is NAME; NAME's (?:right )?here
+    (?:she|he|NAME) is (?:right here|coming)
     (?:see|check) if (?:she|he|NAME); (?:phone|call|it is) for you; transfer you; put you through
     (?:she|he|NAME) just (?:walked|came|got) (?:in|back); NAME (?:phone|come)
     """
 )
-_ABSENT = any_of(
+_ABSENT = spoken(
     rf"""
-    {_THEM}(?:'s| is| are) (?:\w+ )?(?:not|out|off|away|busy|on|in|at|gone|with|unavailable|traveling|sick)
-    {_THEM} (?:just |has |already )?(?:stepped|left|went|can not|will be|will not be|does not|gets|comes)
+    {_THEM}(?:'s| is| are) (?:\w+ )?(?:not|out|off|away|busy|on|in|at|gone|with|unavailable
+      |traveling|sick)
+    {_THEM} (?:just |has |already )?(?:stepped|left|went|can not|will be|will not be|does not|gets
+      |comes)
     (?:take|leave) a message; not (?:here|in|available|around)(?= right now| today| at the|$)
+    my (?:mom|mum|dad|wife|husband|boss)(?:'s| is) (?:not|out|at|away)
     (?:tell|let|have|ask) (?:her|him); missed (?:her|him)
     """
 )
-_SOMEONE_ELSE = any_of(
+_SOMEONE_ELSE = spoken(
     r"""
     (?:i am|this is|it is) not (?:NAME|her|him|she)(?! (?:calling|who)); ^not NAME
-    (?:i am|this is|it is|just) (?:\w+ )?(?:her|his|NAME'?s) (?!speaking|yes|what|who|how|go|i|we|and|but|so|can)[a-z]+
+    (?:i am|this is|it is|just) (?:\w+ )?(?:her|his|NAME'?s) (?!speaking|yes|what|who|how|go|i|we
+      |and|but|so|can)[a-z]+
     NAME'?s (?:phone|office|desk|line|assistant|husband|wife|partner|bookkeeper|son|daughter)
     (?:for|with) NAME(?= and| i| so|$); on (?:her|his|NAME's) behalf
     """
 )
-_A_ROLE = any_of(
+_A_ROLE = spoken(
     r"""
-    (?:i am|this is) (?:\w+ )?(?:just |only )?(?:the|an?) (?:book ?keeper|accountant|manager|assistant|receptionist|barista|cook|cashier|server|employee|cleaner)
-    (?:can|may) (?:talk to|speak (?:to|with)|tell) me; i (?:handle|do|pay|look after) (?:the|her|all)
+    (?:i am|this is) (?:\w+ )?(?:just |only )?(?:the|an?) (?:book ?keeper|accountant|manager
+      |assistant|receptionist|barista|cook|cashier|server|employee|cleaner)
+    (?:can|may) (?:talk to|speak (?:to|with)|tell) me
+    i (?:handle|do|pay|look after) (?:the|her|all)
     """
 )
-_CLAIM = any_of(
+_CLAIM = spoken(
     r"""
-    (?:this is|it is|i am|you have got|you got|you have|speaking (?:to|with)|talking to|name is) (?:miss |ms |mrs |mr )?NAME(?!')
+    (?:this is|it is|i am|you have got|you got|you have|speaking (?:to|with)|talking to
+      |name is) (?:miss |ms |mrs |mr )?NAME(?!')
     NAME (?:here|speaking); ^(?:(?:yes|hi|hello|ok|sorry) )*NAME(?: yes)?$; ^yes NAME(?!'| is)
     """
 )
-_IT_IS_ME = any_of(
+_IT_IS_ME = spoken(
     r"""
     (?:this is|it is|that is|that would be|that will be|i am) (?:she|her|he|him|me)
     ^(?:(?:yes|hi|hello|oh) )*speaking(?! of); you (?:have )?(?:got|found|reached) (?:her|him|me)

@@ -185,6 +185,8 @@ def _negotiate(
     acts = _acts_in(tidy, None if is_idle else opinion)
     if "preference" in heard.interrupts and not re.search(r"\bback\b", tidy):
         acts.discard("callback")
+    if "guessed" in acts and _is_a_poor_guess(acts, tidy, state, facts):
+        acts = set()
     is_retracted = bool(phrases.RETRACTION.search(tidy))
     is_plan = "plan" in acts or figures.dates_the_rest(tidy, facts)
     is_in_one_go = bool(phrases.IN_ONE_GO.search(tidy))
@@ -202,13 +204,12 @@ def _negotiate(
             payment = payment if heard.interrupts == ["preference"] and _leads(tidy) else {}
         if "discount" in heard.interrupts:
             acts.discard("promise")
-    if "guessed" in acts and payment and not acts & {"already_paid", "dispute"}:
-        acts = set()
+    is_correction = state.step == "agreed" and "date" in payment and heard.answer == "no"
     is_offer = "promise" in acts and "date" in payment
     if is_retracted and "promise" in acts:
         acts -= {"dispute", "already_paid"}
 
-    if "dispute" in acts and not (state.step == "agreed" and payment and heard.answer == "no"):
+    if "dispute" in acts and not (is_correction):
         heard.acts = ["dispute"]
     elif ("already_paid" in acts and not is_offer and not is_plan) or (
         path == "already_paid"
@@ -232,6 +233,14 @@ def _negotiate(
     if is_retracted:
         heard.acts.append("retraction")
     _settle_the_answer(heard, tidy, state)
+
+
+def _is_a_poor_guess(acts: set[str], tidy: str, state: CallState, facts: CallFacts) -> bool:
+    """The heads learnt from email, where a bare day or sum is rarely the whole message."""
+    if "plan" in acts or (state.step == "reason" and "dispute" not in acts):
+        return True
+    terms = figures.payment_in(tidy, facts, is_plan=False, is_asked=True)
+    return bool(terms) and not (acts & {"promise", "already_paid"} and state.step == "intent")
 
 
 def _leads(tidy: str) -> bool:
@@ -307,7 +316,8 @@ def _settle_the_answer(heard: Heard, tidy: str, state: CallState) -> None:
     if state.step == "mandate":
         # Money moves on this one, so nothing but a plain yes will do.
         is_plain = re.fullmatch(
-            r"(?:(?:yes|i agree|i do|i authori[sz]e (?:it|that)|go ahead|please|ok|thanks|thank you|that is (?:right|fine)|do it|charge it) ?)+",
+            r"(?:(?:yes|i agree|i do|i authori[sz]e (?:it|that)|go ahead|please|ok|thanks"
+            r"|thank you|that is (?:right|fine)|do it|charge it) ?)+",
             tidy,
         )
         if heard.answer == "yes" and not (is_plain and re.search("yes|agree|authori", tidy)):

@@ -10,6 +10,7 @@ from agents.voice.values import Reason
 from agents.voice.wording import BLANKS, CIRCUMSTANCES, PRIVATE_BLANKS, blanks_in
 
 _OF_A_DEBT = any_of(r"debts?; invoices?; balance; owe[sd]?; overdue; pay\w*; paid; collect\w*")
+_NEVER_VOLUNTEERED = ("agreed", "mandate", "choice", "anything_else")
 _MUST_BE_HEARD_FIRST = {"promise": "terms", "plan": "terms", "charge_saved": "mandate"}
 
 
@@ -58,9 +59,7 @@ def _faults_of_a_path(graph: Graph, name: str) -> Iterator[str]:
     if not {END, TRANSFER} & _reached([name], lambda path: [graph.paths[path].then]):
         yield "it never reaches an end"
     # Any other field can be volunteered, and then its ask is never spoken.
-    sure = [
-        route.asks.get(f, ()) for f in route.fields if f in ("agreed", "mandate", "anything_else")
-    ]
+    sure = [route.asks.get(f, ()) for f in route.fields if f in _NEVER_VOLUNTEERED]
     before = _told(graph, [*route.opening, *sure])
     for tell in sorted(set(route.tells) - before - _told(graph, list(route.closing))):
         yield f"it can close with {tell} unsaid"

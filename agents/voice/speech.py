@@ -2,7 +2,7 @@
 
 import re
 
-from agents.replies.folding import fold
+from agents.replies.folding import any_of, fold
 
 _DAY = (
     r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|today|tomorrow"
@@ -31,12 +31,19 @@ _TIDYING = [
 # Without a full stop, the "no" of "no we filed for bankruptcy" would deny the bankruptcy.
 _CLAUSE_START = re.compile(
     r"(?<!,)(?<!\bdo)(?<!\bcan)(?<!\bcould)(?<!\bif)(?<!\bwhat)(?<!\blike)(?<!\bsaying)"
-    r" (?=(?:i|we|they|let us|make (?:it|that)|(?:how|what) about|it (?:is|will|was)|you (?:can|will"
-    r"|need|have|should)|(?:the|my|our) (?:\w+ ){1,2}(?:is|was|has|filed|went|said|told|will))\b)"
-    r"|(?<=\bno) (?=(?:the|my|our|it|that|this|she|he|you|just|please|talk|call|speak|stop|filed)\b)"
+    r" (?=(?:i|we|they|let us|make (?:it|that)|(?:how|what) about|it (?:is|will|was)"
+    r"|you (?:can|will|need|have|should)"
+    r"|(?:the|my|our) (?:\w+ ){1,2}(?:is|was|has|filed|went|said|told|will))\b)"
+    r"|(?<=\bno) (?=(?:the|my|our|it|that|this|she|he|you|just|please"
+    r"|talk|call|speak|stop|filed)\b)"
 )
 _RULED_OUT_DAY = re.compile(rf"\b(not (?:[a-z]+ ){{0,3}}?{_DAY}) (?!of |the )")
 _CORRECTING_NO = re.compile(r"\bno (?!problem|later|worries|more|money|way|sooner|earlier)")
+
+
+def spoken(phrases: str) -> re.Pattern[str]:
+    """As `any_of`, but a line that starts with `|` goes on from the one above."""
+    return any_of(re.sub(r"\n *(?=\|)", "", phrases))
 
 
 def tidied(utterance: str) -> str:

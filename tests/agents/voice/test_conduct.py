@@ -1,6 +1,7 @@
 """Random sequences of turns, from fixed seeds."""
 
 import re
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -34,7 +35,7 @@ def test_the_conduct_rules_hold(seed):
         assert re.match(r"Hello, this is an AI .* Northwind Supply.* transcribed", turns[0].text)
         assert turns[-1].is_over
         assert turns[-1].state.outcome
-        for before, turn in zip(turns, turns[1:], strict=False):
+        for before, turn in pairwise(turns):
             if not turn.state.is_identity_confirmed:
                 assert not re.search("invoice|balance|dollars|1 0 4 2|pay", turn.text), utterances
             assert turn.is_over or turn.lines, utterances
