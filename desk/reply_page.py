@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from accounts.models import Notice, User
+from accounts.models import Notice, NoticeKind, User
 from agents.replies.values import Intent, Reading, Signal
 from cases.models import Hold, WorkItem, WorkKind
 from compliance.money import BadAmount, Money
@@ -14,13 +14,12 @@ from compliance.vocabulary import FREEZING_HOLDS, HoldKind, MessageKind
 from desk import cells
 from desk.draft_card import name_of
 from desk.hold_lines import hold_lines
-from desk.links import page_of
 from desk.lists.replies import state_of
 from desk.pages import about, merchant_context, show
 from desk.thread import thread_with
 from desk.visit import current_visit
 from ledger.models import Decision
-from outreach.mail.choice import mail_is_set_up
+from outreach.mail.choice import merchant_can_send
 from outreach.mail.reading import EmailType
 from outreach.models import Draft, DraftStatus, Reply
 from payments.models import Receipt
@@ -108,7 +107,9 @@ def _done_for_welfare(reply: Reply) -> dict[str, Any]:
     )
     return {
         "is_frozen": holds.exists(),
-        "notice": Notice.objects.filter(text__contains=page_of(reply)).last(),
-        "mail_is_set_up": mail_is_set_up(),
+        "notice": Notice.objects.filter(
+            kind=NoticeKind.PAGE, text__contains=f"/replies/{reply.pk}/"
+        ).last(),
+        "mail_is_set_up": merchant_can_send(),
         "note": None if reply.answer_due and not reply.answers.exists() else notes.last(),
     }

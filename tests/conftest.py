@@ -9,7 +9,7 @@ from django.core.management.commands import flush
 from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
-import config.celery  # noqa: F401  (so that tasks are queued on the configured broker)
+from config.celery import app
 from ledger.append_only import EVENTS, append_only_tables, install_triggers
 from ledger.tenancy import merchant_scope
 from tests.fakes.models import KEY, FakeClaude, FakeGemini
@@ -63,6 +63,13 @@ def world(new_world):
     world = new_world()
     with merchant_scope(world.merchant.pk):
         yield world
+
+
+@pytest.fixture
+def tasks_run_at_once(settings):
+    """No worker runs here, so each task runs where it is asked for."""
+    settings.CELERY_TASK_ALWAYS_EAGER = settings.CELERY_TASK_EAGER_PROPAGATES = True
+    app.loader.import_default_modules()
 
 
 @pytest.fixture

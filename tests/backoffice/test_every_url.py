@@ -14,7 +14,7 @@ from cases.models import Hold
 from desk.urls import LISTS
 from ledger.models import Decision
 from outreach.models import Draft
-from tests.backoffice.staff import Staff
+from tests.backoffice.staff import Staff, url
 from tests.walking import NAME, fill, fill_everything, walk
 from tests.world import Bill
 

@@ -229,7 +229,7 @@ def test_an_email_is_uploaded_once_and_a_bad_file_is_refused(world, approver, mo
     assert {page.path for page in pages} == {url("reply", Reply.objects.get())}
     assert "Confidence" in pages[0]
     assert "Engine" in pages[0]
-    monkeypatch.setattr("backoffice.reply_actions.MOST_BYTES", 10)
+    monkeypatch.setattr("desk.reply_actions.MOST_BYTES", 10)
     assert "An email is limited to" in upload(approver, world, raw)
 
 

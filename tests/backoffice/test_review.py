@@ -102,7 +102,7 @@ def test_out_of_hours_it_says_when_it_will_leave_and_the_outbox_says_why(world, 
     world.move_to(date(2026, 3, 14))
     when = "leaves on Monday 16 March at 09:00 EDT"
 
-    assert "Will wait POL-HOURS" in approver.open("drafts")
+    assert "Will wait Until Mon 16 Mar, 09:00" in approver.open("drafts")
     assert when in approver.open("draft", draft)
     assert when in approver.post("draft-approve", draft)
 

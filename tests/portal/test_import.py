@@ -22,8 +22,7 @@ follows, and this Agreement binds each party and its successors.
 
 
 @pytest.fixture(autouse=True)
-def _a_worker(monkeypatch):
-    monkeypatch.setitem(app.conf, "task_always_eager", True)
+def _a_worker(tasks_run_at_once):
 
 
 def upload(member, *contents, **data):

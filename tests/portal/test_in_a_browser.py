@@ -9,7 +9,6 @@ from django.urls import get_resolver
 from playwright.sync_api import expect
 
 from accounts.sign_in import sign_in_link
-from config.celery import app
 from tests.browser import PHONE, browser_page
 from tests.checkout.payer import Payer
 from tests.fakes.stripe import OWN_KEY, stripe_api  # noqa: F401
@@ -26,11 +25,8 @@ Birch Bakery,ap@birch.example,INV-8,2026-02-22,75.00
 
 
 @pytest.fixture
-def site(live_server, new_world, settings):
+def site(live_server, new_world, settings, tasks_run_at_once):
     settings.DUNWELL_BASE_URL, settings.DUNWELL_HAS_PUBLIC_URL = live_server.url, True
-    # No worker runs here, so each task runs in the request that asked for it.
-    settings.CELERY_TASK_ALWAYS_EAGER = True
-    app.loader.import_default_modules()
     return live_server.url
 
 

@@ -17,10 +17,7 @@ from tests.world import HARBOR, Bill, text_of
 
 THURSDAY, FRIDAY = date(2026, 3, 12), date(2026, 3, 13)
 
-
-@pytest.fixture(autouse=True)
-def _worker(settings):
-    settings.CELERY_TASK_ALWAYS_EAGER = settings.CELERY_TASK_EAGER_PROPAGATES = True
+pytestmark = pytest.mark.usefixtures("tasks_run_at_once")
 
 
 def digests_at(world, day, at=time(8, 5)):

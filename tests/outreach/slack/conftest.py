@@ -5,8 +5,7 @@ from tests.outreach.slack.workspace import Workspace
 
 
 @pytest.fixture
-def slack(settings):
-    settings.CELERY_TASK_ALWAYS_EAGER = settings.CELERY_TASK_EAGER_PROPAGATES = True
+def slack(settings, tasks_run_at_once):
     settings.SLACK_CLIENT_ID, settings.SLACK_CLIENT_SECRET = CLIENT_ID, CLIENT_SECRET
     settings.SLACK_SIGNING_SECRET = SIGNING_SECRET
     with FakeSlack() as fake:

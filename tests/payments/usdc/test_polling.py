@@ -4,7 +4,6 @@ from uuid import uuid4
 import pytest
 
 from accounts.models import Notice
-from config.celery import app
 from payments.models import Receipt
 from payments.usdc.keys import checksummed
 from payments.usdc.models import Address, Transfer, Wallet
@@ -42,8 +41,7 @@ def test_a_transfer_holds_the_chase_at_once_and_pays_when_it_is_final(world, nod
     assert world.run("verify")["ok"]
 
 
-def test_beat_polls_each_merchant_that_has_a_wallet(world, new_world, node, monkeypatch):
-    monkeypatch.setitem(app.conf, "task_always_eager", True)
+def test_beat_polls_each_merchant_that_has_a_wallet(world, new_world, node, tasks_run_at_once):
     new_world(name="Southgate Timber")
     assert merchants_to_poll(world.now) == {world.merchant.pk}
     node.pay(show_address(world).address, "4800")
