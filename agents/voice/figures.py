@@ -31,7 +31,8 @@ _REWORDINGS = [
         (r"\b(?:1th|start|beginning) of (?:the|next) month\b", "the 1th of next month"),
         (r"\b(?:right now|at the moment)\b(?=.*(?:day|\dth|month|week))", ""),
         (
-            r"\b(?:pay(?:s|ing) (?:us|me)|(?:i|we) get paid) (?:on )?\S+(?: \d+th)?(?=.*(?:day|\dth))",
+            r"\b(?:pay(?:s|ing) (?:us|me)|(?:i|we) get paid) "
+            r"(?:on )?\S+(?: \d+th)?(?=.*(?:day|\dth))",
             "",
         ),
         (r"\bhow about\b", "actually"),

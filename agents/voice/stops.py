@@ -19,18 +19,21 @@ _SOMETIMES = (
 )
 WHEN_NOT_TO_CALL = spoken(
     rf"(?:do not|not|stop|never|no|quit) (?:{_CALLING}|calls)(?: me| us| here)? {_SOMETIMES}"
+    r"(?!.*\b(?:ever|anywhere|at all|any other|anymore)\b)"
 )
 _NOT_MEANT = spoken(
     rf"""
     (?:is|are) killing (?:me|us); (?:will|would|going to) kill me; dying to; the death of me
-    (?:phone|battery|cell|laptop|computer|machine|oven|car|truck) (?:\w+ ){{0,4}}(?:die[ds]?|dead)
+    (?:phone|battery|cell|laptop|computer|machine|oven|car|truck) (?:is |just |going to 
+      |about to )*(?:die[ds]?|dead)
     (?:just )?(?:shoot|kill) me(?: now)?; over my dead body; dead (?:tired|serious|slow|quiet)
     (?:been|is|was) dead(?= lately| this| all| since| in here| around| here); heart attack
-    kill(?:ing)? myself (?:here |over here )?(?:to|working|trying|with work)
+    kill(?:ing)? myself (?:here |over here )?(?:working|trying|with work|to (?:keep|make|get))
     (?:is|\w+'s|was|am not|are not|not|like) an? {_LAWYER}(?!.*(?:repres|handl|talk to|through h))
     (?:do not|not going to|no) (?:need|want|have|get)(?: for| to (?:get|call
-      |involve))? (?:an? |any |my |the )?{_LAWYER}
-    no reason(?! (?:to|for|left)); (?:good ?)?bye$; no point (?:in )?(?:arguing|calling|talking)
+      |involve))? (?:an? |any )?{_LAWYER}
+    no reason(?! (?:to|for|left)); (?:thanks|thank you|ok|day|no|yes) (?:good ?)?bye$
+    no point (?:in )?(?:arguing|calling|talking)
     do i need an? {_LAWYER}; no {_LAWYER}; without (?:the )?{_LAWYER}
     not (?:\w+ )?(?:bankrupt|insolvent); not (?:filing|declaring|in) (?:for )?bankruptcy
     not like we are (?:\w+ )?bankrupt; (?:going|trying) to bankrupt (?:me|us)
@@ -128,8 +131,8 @@ _SPOKEN = {
         (?:want|like|need|can i|could i|let me|rather|prefer)(?: \w+)?(?: to)? (?:talk|speak
           |deal) (?:to|with) (?:someone|somebody|anyone|whoever|the (?:manager|person)
           |people)(?! (?:here|in (?:our|my|accounting)|first|on (?:my|our)))
-        (?:get|give|want|need|find|put|prefer|like|take) (?:me )?(?:an?|your|the) (?:real 
-          |live |actual )*(?:human|person|manager|supervisor|representative|operator)
+        (?:get|give|want|need|find|put|prefer|like|take) (?:me )?(?:an?|your
+          |the) (?:real |live |actual )*(?:human|person|manager|supervisor|representative|operator)
         (?:rather|want|like|prefer|need)~(?:\w+ ){{0,3}}with an? (?:real |live |actual )*(?:human
           |person)
         (?:transfer|connect) me; put me through; (?:someone|somebody) (?:real|human|alive)
@@ -155,6 +158,7 @@ _SPOKEN = {
 _ASKS_WHAT_WE_ARE = spoken(
     rf"(?:am i|are you|is this) (?:\w+ing (?:to|with) )?an? (?:\w+ )?{_HUMAN}"
 )
+_OUR_BANKRUPTCY = spoken(r"(?:the|our|my) bankruptcy")  # no "not" before it denies it
 _DENIABLE = ("bankruptcy", "legal_threat", "fraud_claim")
 _STOPS = {
     Signal.WELFARE: "welfare",
@@ -198,6 +202,8 @@ def stops_in(meant: str, opinion: Opinion) -> set[str]:
         for match in pattern.finditer(text)
         if stop not in _DENIABLE or not is_denied(text, match.start())
     }
+    if _OUR_BANKRUPTCY.search(meant):
+        stops.add("bankruptcy")
     signals = signals_in(clauses) | (signals_in(meant) & {Signal.WELFARE, Signal.LEGAL_THREAT})
     if "no_transcript" in stops and not _SPOKEN["do_not_call"].search(meant):
         signals.discard(Signal.CEASE_CONTACT)  # "I do not consent" was about the transcript

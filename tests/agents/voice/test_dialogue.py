@@ -87,3 +87,17 @@ def test_rubbish_from_a_model_leaves_the_ladder():
     turns = call("yes", "friday", "yes", model=Scripted(act="sing"), executor="model")
 
     assert [turn.text for turn in turns] == [turn.text for turn in call("yes", "friday", "yes")]
+
+
+@pytest.mark.parametrize(
+    ("utterance", "outcome"),
+    [
+        ("i'm thinking of killing myself to be honest", "welfare"),
+        ("i just want to sit in the car and die i want to die", "welfare"),
+        ("not with the bankruptcy going on", "bankruptcy"),
+        ("my brother's a lawyer and he's handling this for us", "attorney"),
+        ("stop calling me at work or anywhere else", "do_not_call"),
+    ],
+)
+def test_a_signal_that_looks_like_an_idiom_still_stops_the_call(utterance, outcome):
+    assert call("yes", utterance)[-1].state.outcome == outcome
