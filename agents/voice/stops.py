@@ -24,8 +24,8 @@ WHEN_NOT_TO_CALL = spoken(
 _NOT_MEANT = spoken(
     rf"""
     (?:is|are) killing (?:me|us); (?:will|would|going to) kill me; dying to; the death of me
-    (?:phone|battery|cell|laptop|computer|machine|oven|car|truck) (?:is |just |going to 
-      |about to )*(?:die[ds]?|dead)
+    (?:phone|battery|cell|laptop|computer|machine|oven|car
+      |truck) (?:is |just |going to |about to )*(?:die[ds]?|dead)
     (?:just )?(?:shoot|kill) me(?: now)?; over my dead body; dead (?:tired|serious|slow|quiet)
     (?:been|is|was) dead(?= lately| this| all| since| in here| around| here); heart attack
     kill(?:ing)? myself (?:here |over here )?(?:working|trying|with work|to (?:keep|make|get))

@@ -17,7 +17,7 @@ CALL_FACTS = CallFacts(
     currency=FACTS.currency,
     asking=FACTS.asking.minor,
     invoices=tuple(
-        Invoice(number=line.number, due=line.due, outstanding=line.outstanding)
+        Invoice(number=line.number, due=line.due or FACTS.today, outstanding=line.outstanding)
         for line in FACTS.lines
     ),
     plan_instalments=3,
