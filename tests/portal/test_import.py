@@ -4,7 +4,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cases.models import Invoice
-from config.celery import app
 from intake.models import ImportJob
 from intake.tasks import sweep_imports
 from tests.portal.member import Member
@@ -20,9 +19,7 @@ follows, and this Agreement binds each party and its successors.
 2. Governing Law. This Agreement shall be governed by the laws of the State of Maine.
 """
 
-
-@pytest.fixture(autouse=True)
-def _a_worker(tasks_run_at_once):
+pytestmark = pytest.mark.usefixtures("tasks_run_at_once")
 
 
 def upload(member, *contents, **data):
