@@ -4,8 +4,8 @@ The three figures are summed from three separate records, so their agreeing prov
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import F, QuerySet, Sum
 
@@ -15,8 +15,7 @@ from compliance.vocabulary import HoldKind
 from payments.models import Disposal, Receipt, ReceiptStatus
 
 
-@dataclass(frozen=True, slots=True)
-class Balance:
+class Balance(NamedTuple):
     """Of one customer in one currency, or with no customer, of the whole currency."""
 
     currency: str
