@@ -47,6 +47,7 @@ _COUNT = re.compile(
     r"(?! ?(?:th|day|week|business|percent|k\b|o'?clock))|^(\d\d?)(?= is| works| then|$)"
 )
 _MONTHS = re.compile(r"\b(\d\d?) months\b")
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _WEEKDAY_ONLY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 
 
@@ -63,6 +64,7 @@ def payment_in(tidy: str, facts: CallFacts, *, is_plan: bool, is_asked: bool) ->
         and not re.search(r"\b(?:not|or|no good)\b", text)
     ):
         day = days[0]
+    day = _weekday_after_a_date(tidy, facts) or day
     fields: Fields = {}
     if day and day >= facts.today:
         fields["date"] = day.isoformat()
@@ -121,8 +123,18 @@ def names_only_the_weekday_of(tidy: str, day: date) -> bool:
     """ "Yes, Friday" after "Friday, March 27th" is that Friday, and not the next one."""
     named = set(_WEEKDAY_ONLY.findall(tidy))
     is_qualified = re.search(r"\d|\b(?:this|next|following|after|coming|no|not)\b", in_digits(tidy))
-    weekdays = "monday tuesday wednesday thursday friday saturday sunday".split()
-    return named == {weekdays[day.weekday()]} and not is_qualified
+    return named == {_WEEKDAYS[day.weekday()]} and not is_qualified
+
+
+def _weekday_after_a_date(tidy: str, facts: CallFacts) -> date | None:
+    """ "They pay us on the 20th, so the Monday after" counts from the 20th."""
+    text = in_digits(tidy)
+    found = re.search(rf"the (?:following )?({_WEEKDAY_ONLY.pattern})(?: after(?: that)?)?$", text)
+    if not found or not re.search("after|following", found[0]):
+        return None
+    if not (anchors := _days(text[: found.start()], facts)):
+        return None
+    return anchors[-1] + timedelta((_WEEKDAYS.index(found[1]) - anchors[-1].weekday()) % 7 or 7)
 
 
 def _written(tidy: str) -> str:

@@ -14,4 +14,5 @@ class Heard:
     fields: dict[str, str | int] = field(default_factory=dict)
     interrupts: list[str] = field(default_factory=list)  # in the order that they were raised
     is_contact: bool = False  # the speaker says that they are the person asked for
+    is_handed_over: bool = False  # whoever speaks next may not have heard the greeting
     is_farewell: bool = False

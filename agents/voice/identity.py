@@ -1,173 +1,162 @@
-"""Who has picked up. Doubt means asking again, since a stranger must hear nothing."""
+"""Who has picked up. Only words that say "I am that person" confirm it, and doubt asks again.
+
+The patterns of `speakers.py` choose how to close a call. Safety does not rest on them: a yes
+counts only if all that goes with it is accounted for, so a wording never seen confirms nobody.
+"""
 
 import re
-from difflib import SequenceMatcher
 from typing import Literal
 
-from agents.voice.heard import YesOrNo
-from agents.voice.speech import spoken, tidied
+from agents.voice import speakers
+from agents.voice.names import with_names_marked
+from agents.voice.speech import spoken
 from agents.voice.values import CallFacts
 
 Speaker = Literal[
     "contact", "voicemail", "menu", "wrong_number", "absent", "fetching", "stranger", "unknown"
 ]
 
-_THEM = r"(?:she|he|they|NAME)"
-_VOICEMAIL = spoken(
+_YES = r"(?:yes|correct|that is (?:right|correct)|(?:it )?sure is|indeed|you bet|absolutely)"
+_NICETY = (
+    r"(?:oh|ok|well|so|hi|hey|sorry|right|sir|ma'?am|please|thanks|thank you|actually|and|but|look"
+    r"|good (?:morning|afternoon|evening)|go (?:ahead|on)|unfortunately|fine|again|wait|i mean"
+    r"|i said|of course|why)"
+)
+# What may follow a name. Any other word may be a surname, or "her husband".
+_NEW_CLAUSE = (
+    rf"(?=$| (?:{_YES}|{_NICETY}|hello|here|speaking|from|at|with|of|FIRM|the owner|owner|who|what"
+    r"|how|when|which|where|i|we|is|are|can|could|do|did|if|it|this|that|you(?! (?:want|need|are))"
+    r"|make|now|just|listen|no|hang|hold|one|let|give|before|my|the|not|in|on|call|about)\b)"
+)
+_NOT_ASSERTED = r"(?<!\bif )(?<!think )(?<!\bsay )(?<!pretend )(?<!like )(?<!\bnot )(?<!whether )"
+_CLAIM = re.compile(
+    rf"{_NOT_ASSERTED}\b(?:(?:this is|it is|i am|you(?: have)? (?:got|found)|you have|name is"
+    r"|(?:speaking|talking) (?:to|with)) (?:miss |ms |mrs |mr |actually |still )?NAME"
+    r"|(?:this is|i am) (?:she|her|he|him)|(?:this|it|that) (?:is|would be|will be) me|it is s?he"
+    r"|you(?: have)? (?:got|found|reached) (?:her|him|me)"
+    rf"|you are (?:speaking|talking) (?:to|with) (?:her|him)){_NEW_CLAUSE}"
+    rf"|^(?:(?:{_YES}|{_NICETY}|hello|FIRM|it is|this is) )*(?:(?:NAME )?speaking(?! (?:of|on"
+    rf"|with|from))|NAME here|the one and only|last (?:time )?i checked){_NEW_CLAUSE}"
+    rf"|^(?:(?:{_YES}|{_NICETY}|FIRM) )*(?:(?:yes|FIRM) NAME|NAME yes|you are|i am|it is|this is)$"
+    r"|^yes NAME(?= (?:(?:from|at|with|of) )?FIRM| (?:what|how|who|go ahead)\b)"
+    r"|^NAME(?= that is me)"
+)
+_OPENS_WITH_YES = re.compile(rf"(?:{_NICETY} )*{_YES}\b")
+# All that may go with a bare yes, short of talk about the account.
+_GOES_WITH_YES = re.compile(
+    rf"(?: (?:{_YES}|{_NICETY}|it is|i am|you are|this is|you do|you have|the same|that is my name"
+    r"|i am (?:the owner|listening|here)"
+    r"|what is (?:up|going on|it|this|wrong|the (?:matter|problem))"
+    r"|(?:how|what) (?:can|may) i (?:help|do)(?: for)?(?: you)?(?: with)?(?: today)?|can i help you"
+    r"|who(?: is| are| am i) (?:this|that|you|asking|calling|\w+ing (?:to|with))(?: calling)?"
+    r"|who wants to know|what (?:is (?:this|it)(?: \w+)? (?:about|for)|do you (?:want|need))"
+    r"|what is (?:this|it) (?:regarding|concerning|in \w+ to)|how are you|what|now"
+    r"|(?:are you|is this) an? (?:real )?(?:robot|bot|ai|machine|recording|person|human)"
+    r"|make it (?:quick|fast)|(?:it is (?:\w+ )?(?:loud|noisy)(?: in)?(?: here)?)))*"
+)
+# Words of someone who takes the call as their own, and words that put that in doubt.
+_TAKES_THE_CALL = spoken(
     r"""
-    (?<!to )(?<!you )(?<!can )leave (?:me |us )?(?:a|your) (?:\w+ )?(?:message|name|number)
-    (?:after|at) the (?:tone|beep); (?<!to )(?<!her )(?<!his )voice ?mail; mail ?box
-    record your message
-    (?:i|we|no one|nobody) (?:\w+ ){1,3}(?:come to the phone|take your call|get to the phone)
-    (?:person|number|party|subscriber|customer) you (?:\w+ ){0,3}(?:call|dial|reach)\w* (?:is|has)
-    (?:missed|miss) your call~(?:leave|back); (?:currently|now) closed; voice messag\w+; beep$
-    you have reached~(?:not available|unavailable|away from); call has been forwarded
+    (?:is (?:this|it)|you are calling) about; i know (?:what|why); what do you (?:want|need)
+    what is (?:this|it) (?:\w+ )?(?:about|regarding); (?:the|that|your|an?) (?:invoice|email)s?
+    (?:been|was) (?:meaning|expecting|going) (?:to call|your|this); go ahead
     """
 )
-_MENU = spoken(
+_DOUBT = spoken(
     r"""
-    (?:press|dial) (?:one|two|three|four|five|nine|zero|pound|star|\d); your call is important
-    party's extension; menu options; (?:stay|remain) on the line; next available
-    state your name; screening (?:service|calls)
+    NAME(?:'s)?; FAMILY; ALIKE; FIRM; she; her; he; him; his; they; this is(?! about); hello
+    boss; owner; manager; wife; husband; mom; dad; partner; work here; message; pass (?:it|that)
+    tell me; (?:handle|deal with|look after|in charge of); i (?:pay|do) the; not (?:me|the)
     """
 )
-_WRONG = spoken(
-    rf"""
-    wrong (?:number|person|place|business|company|guy|NAME)
-    (?:no|not any) NAME(?= here| at| work|$)
-    (?:nobody|no one|not anyone|not anybody)~(?:that name|named|called); there is no NAME
-    never heard of (?:her|him|NAME); do not know (?:an?y?(?:one|body)?(?: named| called)? )?NAME
-    (?:no longer|does not) (?:works?|with|own)(?: us| here| there| for)(?! on| today| \w+days)
-    {_THEM} (?:has )?(?:left the (?:company|business|cafe)|quit|retired|was (?:fired|let go)|sold
-      |moved)
-    {_THEM} left (?:\w+ ){{0,3}}(?:months?|years?|in \w+ry); not (?:here|with us) anymore
-    no longer (?:here|employed); just got this number; (?:private|personal) (?:residence|home)
-    (?:has not|not) worked here; new owners?; who is NAME
-    """
-)
-_FETCHING = spoken(
+_MAY_BE_RECORDED = spoken(
     r"""
-    (?:get|grab|fetch|find|put|transfer you to|pass you to|hand you (?:over )?to) (?:her|him|NAME)
-    here (?:she|he) (?:is|comes); here is NAME; NAME's (?:right )?here
-    (?:she|he|NAME) is (?:right here|coming)
-    (?:see|check) if (?:she|he|NAME); (?:phone|call|it is) for you; transfer you; put you through
-    (?:she|he|NAME) just (?:walked|came|got) (?:in|back); NAME (?:phone|come)
-    """
-)
-_ABSENT = spoken(
-    rf"""
-    {_THEM}(?:'s| is| are) (?:\w+ )?(?:not|out|off|away|busy|on|in|at|gone|with|unavailable
-      |traveling|sick)
-    {_THEM} (?:just |has |already )?(?:stepped|left|went|can not|will be|will not be|does not|gets
-      |comes)
-    (?:take|leave) a message; not (?:here|in|available|around)(?= right now| today| at the|$)
-    my (?:mom|mum|dad|wife|husband|boss)(?:'s| is) (?:not|out|at|away)
-    (?:tell|let|have|ask) (?:her|him); missed (?:her|him)
-    """
-)
-_SOMEONE_ELSE = spoken(
-    r"""
-    (?:i am|this is|it is) not (?:NAME|her|him|she)(?! (?:calling|who)); ^not NAME
-    (?:i am|this is|it is|just) (?:\w+ )?(?:her|his|NAME'?s) (?!speaking|yes|what|who|how|go|i|we
-      |and|but|so|can)[a-z]+
-    NAME'?s (?:phone|office|desk|line|assistant|husband|wife|partner|bookkeeper|son|daughter)
-    (?:for|with) NAME(?= and| i| so|$); on (?:her|his|NAME's) behalf
-    """
-)
-_A_ROLE = spoken(
-    r"""
-    (?:i am|this is) (?:\w+ )?(?:just |only )?(?:the|an?) (?:book ?keeper|accountant|manager
-      |assistant|receptionist|barista|cook|cashier|server|employee|cleaner)
-    (?:can|may) (?:talk to|speak (?:to|with)|tell) me
-    i (?:handle|do|pay|look after) (?:the|her|all)
-    """
-)
-_CLAIM = spoken(
-    r"""
-    (?:this is|it is|i am|you have got|you got|you have|speaking (?:to|with)|talking to
-      |name is) (?:miss |ms |mrs |mr )?NAME(?!')
-    NAME (?:here|speaking); ^(?:(?:yes|hi|hello|ok|sorry) )*NAME(?: yes)?$; ^yes NAME(?!'| is)
-    """
-)
-_IT_IS_ME = spoken(
-    r"""
-    (?:this is|it is|that is|that would be|that will be|i am) (?:she|her|he|him|me)
-    ^(?:(?:yes|hi|hello|oh) )*speaking(?! of); you (?:have )?(?:got|found|reached) (?:her|him|me)
-    you are (?:speaking|talking) (?:to|with) (?:her|him); the one and only; ^you are$; ^i am$
-    ^it is$; ^this is$; last (?:time )?i checked
+    messages?; reached; missed; unavailable; not (?:available|here|in|around); away; vacation
+    out of (?:the )?(?:office|town); (?:can not|unable to) (?:answer|pick up|get to); leave
+    can not talk
+    (?:i|we) will (?:\w+ ){0,2}back; (?:shoot|send|drop) me a text; kidding; joking
     """
 )
 _INTRODUCTION = re.compile(
-    r"\b(?:this is|my name is) (?!NAME|(?:a|an|the|she|her|he|him|me|it|about|not|so|just|really"
+    r"\b(?:this is|my name is) (?!(?:a|an|the|she|her|he|him|me|it|about|not|so|just|really"
     r"|what|who|my|our|regarding|for|ridiculous|yes|i|we|how|going|getting|bad|kind)\b)[a-z]+"
-    r"|\b(?!NAME|yes|is|am|are|hello|hi|you|she|he|her|me)[a-z]+ speaking\b"
+    r"|\b(?!(?:yes|is|am|are|hello|hi|you|she|he|her|me|i|oh|ok|sorry)\b)[a-z]+ speaking\b"
+    r"|\b(?:this is|i am|it is) (?:mr|mrs|ms|miss|[a-z]+) FAMILY"
+    r"|^(?:(?:yes|hi|hello|no|FIRM) )*(?:(?:it is|i am) (?!here|fine|ok|busy|sorry|me)[a-z]+$"
+    r"|(?!(?:am|is|right|not|over|yes|still)\b)[a-z]+ here\b)"
 )
-_LIKE_ENOUGH = 0.74  # "dayna" and "dena" are Dana, but "donna" needs a yes
+_DISOWNS_THE_NUMBER = spoken(
+    r"""
+    wrong (?:number|person|NAME); no NAME here; i (?:do not|no longer) work; not FAMILY
+    (?:nobody|no one)~(?:NAME|that name); (?:different|another) NAME; never heard of (?:NAME|FIRM)
+    NAME (?:does not|no longer) works?
+    """
+)
+_DISOWNS_THE_NAME = spoken(
+    r"""
+    (?:i am|this is) (?:actually |really )?not (?:actually |really )?(?:NAME|her|him)
+    (?:i am|this is) (?:actually |just |only )?(?:her|his|NAME's) (?!and|i|yes|speaking)[a-z]+
+    (?<!this is )(?<!it is )(?<!i am )NAME(?:'s| is| will| does| handles| pays| deals| has| left)
+    (?:want|need|ask|tell|get|grab|for|(?:talk|speak) to|let|meant?) NAME; i (?:just|only) work here
+    i am (?:just|only) (?:the|an?) (?:\w+ )?(?:barista|cook|cashier|server|employee|temp|kid)
+    """
+)
 
 
-def with_name_marked(tidy: str, facts: CallFacts, *, is_lenient: bool = False) -> str:
-    """The contact's name, however it was heard, becomes NAME."""
-    name = facts.contact or (facts.customer if facts.is_private_person else "")
-    parts = [part for part in tidied(name).split() if part not in ("mr", "ms", "mrs", "dr")]
-
-    def marked(word: re.Match[str]) -> str:
-        is_name = any(_sounds_like(word[0], part, is_lenient) for part in parts)
-        return "NAME" if is_name else word[0]
-
-    return re.sub(r"NAME(?: NAME)+", "NAME", re.sub(r"[^\W\d_]+", marked, tidy))
-
-
-def _sounds_like(word: str, name: str, is_lenient: bool) -> bool:
-    def skeleton(text: str) -> str:
-        return re.sub(r"(.)\1+", r"\1", re.sub(r"[aeiouyh]+", "a", text))
-
-    if word in (name, f"{name}s"):
-        return True
-    is_like = is_lenient or SequenceMatcher(None, word, name).ratio() >= _LIKE_ENOUGH
-    return len(word) > 3 and skeleton(word) == skeleton(name) and is_like and word != "done"
-
-
-def who_speaks(tidy: str, answer: YesOrNo, facts: CallFacts, *, was_stranger: bool) -> Speaker:
-    text = with_name_marked(tidy, facts, is_lenient=answer == "yes" and not was_stranger)
-    if _VOICEMAIL.search(text):
-        return "voicemail"
-    if _MENU.search(text):
+def who_speaks(
+    tidy: str, facts: CallFacts, *, may_say_yes: bool, is_of_the_account: bool
+) -> Speaker:
+    """`may_say_yes`: our question was the last thing said, and no stranger is known to be there."""
+    text = with_names_marked(tidy, facts)
+    if speakers.SCREENER.search(text):
         return "menu"
-    if _WRONG.search(text):
+    if speakers.VOICEMAIL.search(text):
+        return "voicemail"
+    if speakers.MENU.search(text):
+        return "menu"
+    if speakers.WRONG.search(text):
         return "wrong_number"
     is_anyone = not facts.contact and not facts.is_private_person
-    claim, other = _CLAIM.search(text) or _IT_IS_ME.search(text), _SOMEONE_ELSE.search(text)
-    if claim and not other:
+    is_other = speakers.SOMEONE_ELSE.search(text)
+    if not is_other and _claims_the_name(text):
         return "contact"
-    if _FETCHING.search(text):
+    if speakers.FETCHING.search(text):
         return "fetching"
-    if is_anyone and _A_ROLE.search(text):
+    if speakers.A_ROLE.search(text):
+        return "contact" if is_anyone and not re.search("just|only", text) else "absent"
+    if may_say_yes and not is_other and _is_a_plain_yes(text, is_of_the_account, is_anyone):
         return "contact"
-    is_yes = answer == "yes" and re.match(r"(?:\w+ ){0,2}?(?:yes|correct|that is right)\b", text)
-    if (absent := _ABSENT.search(text)) and not (is_yes and absent[0].startswith("they")):
+    is_no = re.match(rf"(?:{_NICETY} )*no\b", text)
+    is_met = _INTRODUCTION.search(text) and not is_anyone
+    if is_other or speakers.ABSENT.search(text) or (is_no and (is_met or len(text.split()) < 4)):
         return "absent"
-    if other or _A_ROLE.search(text) or (answer == "no" and len(text.split()) < 4):
-        return "absent"
-    own_words = set(tidied(facts.customer).split())
-    met = (match[0].split() for match in _INTRODUCTION.finditer(text))
-    if not is_anyone and any(own_words.isdisjoint(words) for words in met):
-        return "absent" if answer == "no" else "stranger"
-    is_of_another = re.search(r"\b(?:she|he) (?:is|does|works)\b|NAME (?:is|works)\b", text)
-    if is_of_another:
-        return "stranger"
-    return "contact" if is_yes and not was_stranger else "unknown"
+    is_of_another = re.search(r"\b(?:she|he|NAME) (?:is|does|works|owns)\b|have a NAME", text)
+    return "stranger" if is_met or is_of_another else "unknown"
+
+
+def _claims_the_name(text: str) -> bool:
+    if not _CLAIM.search(text):
+        return False
+    rest = _CLAIM.sub("", text).strip()
+    if _INTRODUCTION.search(rest) or re.search(r"\b(?:she|he|NAME) (?:is|will|can)\b", rest):
+        return False
+    # A recorded greeting names the contact too, but it does not answer our question.
+    return bool(_OPENS_WITH_YES.match(text)) or not _MAY_BE_RECORDED.search(rest)
+
+
+def _is_a_plain_yes(text: str, is_of_the_account: bool, is_anyone: bool) -> bool:
+    if not (yes := _OPENS_WITH_YES.match(text)):
+        return False
+    rest = text[yes.end() :]
+    if _GOES_WITH_YES.fullmatch(rest.replace(" FIRM", "") if is_anyone else rest):
+        return True
+    is_owned = is_of_the_account or _TAKES_THE_CALL.search(rest.strip())
+    return bool(is_owned and not _DOUBT.search(rest) and not _INTRODUCTION.search(text))
 
 
 def disowns(tidy: str, facts: CallFacts) -> Speaker | None:
-    """After a yes, the speaker may turn out to be someone else."""
-    text = with_name_marked(tidy, facts)
-    if re.search(r"wrong (?:number|person|NAME)|no NAME here|i (?:do not|no longer) work", text):
+    """After a yes, the speaker may turn out to be someone else: Dana does not speak of Dana."""
+    text = with_names_marked(tidy, facts)
+    if _DISOWNS_THE_NUMBER.search(text):
         return "wrong_number"
-    is_other = re.search(
-        r"(?:i am|this is) (?:actually |really )?not (?:actually |really )?NAME"
-        r"|(?:i am|this is) (?:actually |just )?(?:her|his|NAME's) "
-        r"(?:sister|brother|son|daughter|husband|wife|mother|father|assistant|book ?keeper|partner)"
-        r"|NAME(?:'s| is) (?:not (?:here|in)|out)|you (?:want|need) NAME",
-        text,
-    )
-    return "absent" if is_other else None
+    return "absent" if _DISOWNS_THE_NAME.search(text) else None

@@ -1,59 +1,20 @@
 """Walks the graph for one turn. It is given meanings, never words, and knows no path's story."""
 
-from collections.abc import Callable
-from typing import Any
-
-from agents.voice import values
-from agents.voice.graph import END, TRANSFER, Graph, Route, Slot
+from agents.voice.graph import END, TRANSFER, Route
 from agents.voice.heard import Heard
-from agents.voice.terms import CHECKS, OBLIGATIONS, Deal
-from agents.voice.values import CallFacts, CallState, Effect, Line, Outcome, Pivot, Reason, Turn
-from agents.voice.wording import PRIVATE_BLANKS, blanks_in, filled
-
-Chooser = Callable[[list[Line], int], Line]  # given the valid lines, and the ladder's choice
+from agents.voice.progress import NOTES, Progress
+from agents.voice.terms import CHECKS
+from agents.voice.values import Outcome, Reason
 
 # Lines that the machine says by itself, in any state.
 OWN_LINES = ("still_there", "transferring", "person_will_follow")
 _CONSENTS = ("agreed", "mandate")
-# Notes that outlive a pivot. `settled` is the path that last closed, and `unsettled` one whose
-# obligations stand if no other does.
-_NOTES = ("settled", "unsettled", "early", "stranger", "link_by", "faq")
 _TERMS = ("date", "amount", "count", "days_between", "callback_date", "paid_date", "paid_amount")
 _NEVER_TO_MISS = (Outcome.WELFARE, Outcome.BANKRUPTCY, Outcome.ATTORNEY, Outcome.DO_NOT_CALL)
 _MOST = {"tries": 4, "silences": 2, "insults": 1, "counter_offers": 2, "turns": 40}
 
 
-class Walk:
-    def __init__(
-        self,
-        graph: Graph,
-        state: CallState,
-        facts: CallFacts,
-        *,
-        utterance: str = "",
-        choose: Chooser | None = None,
-    ) -> None:
-        self.graph, self.state, self.facts, self.choose = graph, state, facts, choose
-        self.fields, self.counts = dict(state.fields), dict(state.counts)
-        self.deal = Deal(facts, self.fields, utterance)
-        self.lines: list[Line] = []
-        self.effects: list[Effect] = []
-        self.transfers = False
-        self._set(interrupts=())
-
-    @property
-    def route(self) -> Route:
-        return self.graph.paths[self.state.path]
-
-    def turn(self) -> Turn:
-        self._set(fields=self.fields, counts=self.counts, last_lines=tuple(self.lines))
-        return Turn(
-            state=self.state,
-            lines=tuple(self.lines),
-            effects=tuple(self.effects),
-            transfers=self.transfers,
-        )
-
+class Walk(Progress):
     def start(self, path: str) -> None:
         self._enter(path)
         self._run()
@@ -112,15 +73,16 @@ class Walk:
 
     def _go_on(self, heard: Heard) -> None:
         asked, was_in = self.state.step, self.state.path
-        self.fields.update({k: v for k, v in heard.fields.items() if k in _NOTES})
+        self.fields.update({k: v for k, v in heard.fields.items() if k in NOTES})
+        if asked == "person" and (heard.is_contact or "person" in heard.acts):
+            self._set(tells=())  # only a machine has heard them
         if heard.is_contact:
+            self._open(self.graph.paths[self.graph.start])
             self._set(is_identity_confirmed=True, outcome=None)
             self.fields.pop("stranger", None)
             self._enter(self.graph.paths[self.graph.start].then)
         elif {"absent", "wrong_number"} & set(heard.acts):
             self._set(is_identity_confirmed=False)
-        if asked == "person" and "person" in heard.acts:
-            self._set(tells=())  # only a machine has heard them
         terms = {name: value for name, value in heard.fields.items() if name in _TERMS}
         is_changed = any(self._value_of(name) != value for name, value in terms.items())
         self._pivot(heard, is_changed)
@@ -138,6 +100,8 @@ class Walk:
             self._run()
         elif asked in _CONSENTS:
             self._run()  # a yes counts only straight after the terms
+        if heard.is_handed_over:
+            self._set(tells=())
 
     def _value_of(self, field: str) -> str | int | None:
         return self.deal.amount if field == "amount" else self.fields.get(field)
@@ -202,10 +166,7 @@ class Walk:
         """Goes on until there is a question to ask, or the call is over."""
         while not self.state.is_over:
             route = self.route
-            for slot in route.opening:
-                tells = self.graph.lines[slot[0]].tells
-                if not (set(tells) <= set(self.state.tells) if tells else self.state.step):
-                    self._say(slot)
+            self._open(route)
             if route.limit and not CHECKS[route.limit.check](self.deal):
                 for field in route.limit.drops:
                     self.fields.pop(field, None)
@@ -226,6 +187,12 @@ class Walk:
                 self._set(step=missing, tries=self.state.tries * (missing == self.state.step))
                 self._say(route.asks[missing], rung=self.state.tries or bool(self._is_limited()))
                 return
+
+    def _open(self, route: Route) -> None:
+        for slot in route.opening:
+            tells = self.graph.lines[slot[0]].tells
+            if not (set(tells) <= set(self.state.tells) if tells else self.state.step):
+                self._say(slot)
 
     def _is_limited(self) -> bool:
         return bool(self.route.limit and self.lines and self.lines[-1].id in self.route.limit.says)
@@ -254,68 +221,6 @@ class Walk:
             self.fields["settled"] = self.state.path
             self._enter(route.then)
 
-    def _enter(self, path: str, *, is_pivot: bool = False, keeps: tuple[str, ...] = ()) -> None:
-        route, left = self.graph.paths[path], self.state.path
-        if left and self.route.lingers and is_pivot and not self.state.is_over:
-            self.fields["unsettled"] = left
-        held = [field for field in self.fields if field not in _NOTES]
-        dropped = tuple(field for field in held if field not in (*route.keeps, *keeps))
-        for field in dropped:
-            del self.fields[field]
-        if is_pivot:
-            kept = tuple(field for field in held if field not in dropped)
-            pivot = Pivot(
-                turn=self.state.turns, left=left, entered=path, kept=kept, dropped=dropped
-            )
-            self._set(pivots=(*self.state.pivots, pivot))
-        self._set(path=path, agent=route.agent or self.state.agent, step="", tries=0)
-
-    def _settle(self, route: Route) -> None:
-        if route.outcome:
-            self._set(outcome=route.outcome, date=None, amount=None)
-            if route.outcome in (Outcome.PROMISE, Outcome.PLAN, Outcome.PAID_NOW):
-                self.fields.pop("unsettled", None)
-        self._commit(route)
-
-    def _commit(self, route: Route) -> None:
-        if route.escalates not in self.state.escalations or route.fields or route.needs_identity:
-            self._oblige(route.obligations)
-        if route.escalates:
-            self._escalate(route.escalates)
-
-    def _escalate(self, reason: Reason) -> None:
-        if reason not in self.state.escalations:
-            self.effects.append(values.Escalate(reason=reason))
-            self._set(escalations=(*self.state.escalations, reason))
-
-    def _oblige(self, obligations: tuple[str, ...]) -> None:
-        for effect in (OBLIGATIONS[name](self.deal) for name in obligations):
-            if effect is None or effect in self.effects:
-                continue
-            self.effects.append(effect)
-            match effect:
-                case values.Promise() | values.AlreadyPaid():
-                    self._set(date=effect.date, amount=effect.amount)
-                case values.Plan(instalments=(first, *_)):
-                    self._set(date=first.due, amount=first.amount)
-                case values.ChargeSaved():
-                    self._set(date=self.facts.today, amount=effect.amount)
-
-    def _say(self, slot: Slot, *, rung: int = 0) -> None:
-        valid = [Line(id=name, text=filled(self.graph.lines[name], self.deal)) for name in slot]
-        rung = min(rung, len(valid) - 1)
-        line = self.choose(valid, rung) if self.choose and len(valid) > 1 else valid[rung]
-        if line in self.lines:
-            return
-        wording = self.graph.lines[line.id]
-        self.lines.append(line)
-        self._set(tells=tuple(dict.fromkeys((*self.state.tells, *wording.tells))))
-        if blanks_in(wording.text) & PRIVATE_BLANKS.keys():
-            self._set(is_debt_disclosed=True)
-
     def _is_over_the_most(self, count: str, is_forgiven: object = False) -> bool:
         self.counts[count] = self.counts.get(count, 0) + 1
         return self.counts[count] > _MOST[count] and not is_forgiven
-
-    def _set(self, **changes: Any) -> None:
-        self.state = self.state.model_copy(update=changes)

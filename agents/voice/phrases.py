@@ -70,7 +70,8 @@ ACTS = {
         (?:never|not) (?:even )?(?:got|get|received?|saw) (?:the|that|those|any|half|our
           |all) (?:\w+ )?(?:goods|order|shipment|delivery|stuff|products?|items?|supplies|equipment
           |beans|boxes|cases)
-        (?:came|arrived|showed up|was|were) (?:all |completely |half )?(?:broken|spoiled|rotten
+        (?:came(?: in)?|arrived|(?:showed|turned) up|got here|was|were) (?:all |\w+ly
+          |half )?(?:broken|spoiled|rotten|damaged|defective|faulty|dented|ruined|soaked
           |expired|cracked|moldy|stale|short|missing|crushed|smashed|unusable|leaking)
         (?:sent|shipped|delivered) (?:us )?the wrong
         (?:sent|shipped) (?:it|them|that|everything|\w+ \w+) back
@@ -90,10 +91,11 @@ ACTS = {
         """
     ),
     "already_paid": spoken(
-        r"""
+        rf"""
         already (?:sent|mailed|wired|took care|taken care|handled|went|cleared|been (?:paid|sent))
-        (?:we|i) (?:have |just |already )*(?:sent|mailed|wired|transferred|cut) (?:you |out )?(?:it
-          |that|the (?:money|check|payment|\w+ \w+)|a (?:check|wire|payment))(?! back)
+        (?:we|i|s?he|they|{_BOSS}) (?:have |has |just |already )*(?:sent|mailed|wired|paid
+          |transferred|cut) (?:you |out )?(?:it|that|the (?:money|check|payment|\w+ \w+)
+          |a (?:check|wire|payment))(?! back)
         (?:took|been taken) care of; (?:that|it) is (?:\w+ )?paid
         (?:it|that) (?:went out|cleared|was sent)
         you (?:\w+ )?(?:cashed|deposited)
@@ -105,7 +107,7 @@ ACTS = {
         rf"""
         (?:split|spread|break|divide|stretch)\w* (?:it|this|that|the \w+|up|out)
         (?:a|the|that) plan(?<!is the plan)
-        {_FEW} (?:\w+ )?(?:payments|parts|chunks|pieces|install?ments)
+        {_FEW} (?:\w+ )?(?:payments|parts|chunks|pieces|install?ments|goes|halves|checks|lots)
         over (?:time|(?:the next )?{_FEW} months)
         (?:hundred|thousand|grand|\d|fifty|dollars|bucks|something|little|bit) (?:a|per|each
           |every) (?:month|week)
@@ -126,7 +128,10 @@ ACTS = {
         in the middle of; can not talk; look into (?:it|this|that); think (?:about it|it over)
         (?:an|the) answer
         (?:need|get|needs to|has to) (?:\w+ ){{0,2}}(?:approv\w+|sign.?off); will (?:reply|respond)
-        check back
+        check back; (?:pick (?:this|it) up|talk|chat|speak|do this) (?:about (?:it|this) )?(?:again
+          |later|tomorrow|next|another|some other|on|\w+day)
+        now is (?:\w+ )?(?:not|bad|no good); (?:better|another|other) time; give me a (?:call|ring)
+        (?:with|serving) (?:a )?customers?; (?:lunch|morning|dinner|breakfast) rush
         (?:need|have) to (?:check|look|verify); follow up
         """
     ),
@@ -138,6 +143,9 @@ ACTS = {
           |keeping) (?:payroll|rent|ends|the lights|the doors)
         (?:business|sales|things|revenue|money|cash) (?:\w+ ){0,3}(?:terrible|awful|tanked|dried up
           |collapsed|tight|rough|down|bad|dead)
+        tapped out; strapped; cleaned out; wiped out; maxed out; (?:out of|run out of) (?:money|cash)
+        (?:love|like|want) to (?:pay|help)(?: \w+)? but; wish (?:i|we) could; out of business
+        behind on (?:rent|everything|payroll|the \w+); (?:bleeding|losing|hemorrhaging) (?:money|cash)
         struggling; drowning; under ?water; going under; laid off; (?:in|out of) the hospital
         cancer; chemo
         (?:had|was) a (?:\w+ )?(?:fire|flood|stroke); flooded

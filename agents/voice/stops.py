@@ -1,8 +1,11 @@
 """The things that end a call in any state: the reply reader's signals, as people say them."""
 
+import re
+
 from agents.replies.heads import Opinion
 from agents.replies.signal_rules import is_denied, signals_in
 from agents.replies.values import Signal
+from agents.voice.oblique import oblique_stops_in
 from agents.voice.speech import in_clauses, spoken
 
 _LAWYER = r"(?:attorneys?|lawyers?|solicitors?|counsel|law firm|legal (?:team|department|aid))"
@@ -36,7 +39,11 @@ _NOT_MEANT = spoken(
     no point (?:in )?(?:arguing|calling|talking)
     do i need an? {_LAWYER}; no {_LAWYER}; without (?:the )?{_LAWYER}
     not (?:\w+ )?(?:bankrupt|insolvent); not (?:filing|declaring|in) (?:for )?bankruptcy
-    not like we are (?:\w+ )?bankrupt; (?:going|trying) to bankrupt (?:me|us)
+    not like we are (?:\w+ )?bankrupt; bankrupt(?:ing)? (?:me|us)
+    {_LAWYER} friend(?!.*(?:repres|handl|talk to|through h|not to)); (?:are you|is this) an? {_LAWYER}
+    (?:no need|not want|not need) (?:\w+ ){{0,3}}{_LAWYER}; (?:cater\w*|lunch|party) for~{_LAWYER}
+    (?:die|died|dying) (?:of|from) (?:embarrassment|shame|laughing); (?:nearly|almost) died
+    dead (?:wrong|last|broke|set|on)
     (?:customer|client|supplier|vendor|distributor|neighbou?r|competitor|roaster|landlord
       |friend)s? (?:of ours )?(?:just |who |that |has )?(?:went|filed(?: for)?|declared
       |is in) (?:bankrupt\w*|chapter \w+)
@@ -138,6 +145,9 @@ _SPOKEN = {
         (?:transfer|connect) me; put me through; (?:someone|somebody) (?:real|human|alive)
         (?:have|get|can|could) (?:a |an )?(?:real |actual )?{_HUMAN} (?:\w+ ){{0,3}}(?:call|ring
           |phone) me
+        (?:have|get|ask|tell) (?:whoever|someone|somebody|your \w+|one of your) (?:\w+ ){{0,6}}(?:call
+          |ring|phone|reach out|get in touch)
+        (?:flesh and blood|living|breathing) (?:\w+ )?{_HUMAN}; who is in charge
         is there (?:an? )?(?:real |live |actual )?{_HUMAN}~(?:talk|speak); {_HUMAN} please
         ^(?:(?:no|just|yes|ok|a|an|the|real|live|actual) )*(?:human|person|representative|operator
           |agent|customer service)$
@@ -202,6 +212,9 @@ def stops_in(meant: str, opinion: Opinion) -> set[str]:
         for match in pattern.finditer(text)
         if stop not in _DENIABLE or not is_denied(text, match.start())
     }
+    oblique = oblique_stops_in(meant)
+    # "I will get a lawyer" is a threat, from someone who has none yet.
+    stops |= oblique - {"attorney"} if "legal_threat" in stops else oblique
     if _OUR_BANKRUPTCY.search(meant):
         stops.add("bankruptcy")
     signals = signals_in(clauses) | (signals_in(meant) & {Signal.WELFARE, Signal.LEGAL_THREAT})
@@ -210,6 +223,8 @@ def stops_in(meant: str, opinion: Opinion) -> set[str]:
     elif len(meant.split()) >= _FEWEST_WORDS_FOR_THE_HEADS:
         subjects = {name.removeprefix("not ") for name in opinion.matched}
         guessed = {s for s in opinion.signals if _SUBJECTS.get(s, set()) & subjects}
+        if not re.search(rf"{_LAWYER}|\b(?:law|legal|represented|retain)", meant):
+            guessed.discard(Signal.ATTORNEY)  # an assistant speaks "on behalf of" too
         # Where a rule has named the stop, the heads may add only the gravest.
         is_named = stops or signals & _STOPS.keys()
         signals |= guessed & {Signal.WELFARE} if is_named else guessed
