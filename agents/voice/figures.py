@@ -35,6 +35,10 @@ _REWORDINGS = [
             r"(?:on )?\S+(?: \d+th)?(?=.*(?:day|\dth))",
             "",
         ),
+        (
+            r"\b(?:need|give (?:me|us)) (?:like |about )?(?=(?:\d+|a) (?:day|week))",
+            "pay in ",
+        ),
         (r"\bhow about\b", "actually"),
         # 2000 after a date is a sum, not a year.
         (r"\b(20[01]\d|20[4-9]\d)\b(?! dollars| bucks)", r"$\1"),

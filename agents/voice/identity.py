@@ -58,7 +58,7 @@ _GOES_WITH_YES = re.compile(
 _TAKES_THE_CALL = spoken(
     r"""
     (?:is (?:this|it)|you are calling) about; i know (?:what|why); what do you (?:want|need)
-    what is (?:this|it) (?:\w+ )?(?:about|regarding); (?:the|that|your|an?) (?:invoice|email)s?
+    what is (?:this|it) (?:\w+ )?(?:about|regarding); (?:got|saw) your (?:email|letter)s?
     (?:been|was) (?:meaning|expecting|going) (?:to call|your|this); go ahead
     """
 )
@@ -67,6 +67,7 @@ _DOUBT = spoken(
     NAME(?:'s)?; FAMILY; ALIKE; FIRM; she; her; he; him; his; they; this is(?! about); hello
     boss; owner; manager; wife; husband; mom; dad; partner; work here; message; pass (?:it|that)
     tell me; (?:handle|deal with|look after|in charge of); i (?:pay|do) the; not (?:me|the)
+    with me; the one who; someone; somebody
     """
 )
 _MAY_BE_RECORDED = spoken(

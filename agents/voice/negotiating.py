@@ -52,6 +52,8 @@ def negotiate(
         heard.interrupts or (heard.answer and state.step in ("agreed", "mandate")) or is_closing
     )
     acts = acts_in(tidy, None if is_idle else opinion)
+    if _tells_of_a_payment_made(tidy, facts):
+        acts = {"already_paid"} if "guessed" in acts else acts | {"already_paid"}
     if "preference" in heard.interrupts and not re.search(r"\bback\b", tidy):
         acts.discard("callback")
     if "guessed" in acts and _is_a_poor_guess(acts, tidy, state, facts):
@@ -104,6 +106,15 @@ def negotiate(
     _settle_the_answer(heard, tidy, state)
 
 
+def _tells_of_a_payment_made(tidy: str, facts: CallFacts) -> bool:
+    return bool(
+        phrases.DONE_BY_US.search(tidy)
+        and phrases.OF_PAYING.search(tidy)
+        and not re.search(r"\b(?:will|can|could|going to|bounced|forgot|supposed)\b", tidy)
+        and "paid_date" in figures.past_payment_in(tidy, facts)
+    )
+
+
 def _is_a_poor_guess(acts: set[str], tidy: str, state: CallState, facts: CallFacts) -> bool:
     """The heads learnt from email, where a bare day or sum is rarely the whole message."""
     if "plan" in acts or (state.step == "reason" and "dispute" not in acts):
@@ -121,6 +132,8 @@ def _leads(tidy: str) -> bool:
 
 
 def _is_callback(acts: set[str], path: str, payment: figures.Fields, tidy: str) -> bool:
+    if "hardship" in acts and "callback" in acts and not re.search(r"\bcall|back\b", tidy):
+        return False  # "my husband is in the hospital" is not a diary entry
     if "callback" in acts:
         is_firm = "date" in payment and not re.search(
             r"\b(?:back|let you know|before i|first)\b", tidy

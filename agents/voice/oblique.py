@@ -17,16 +17,20 @@ _PAIRS = {
             spoken(
                 r"""
                 (?:being|be|stay|staying|am) alive; life insurance; my (?:own )?(?:funeral|grave)
-                i (?:\w+ ){0,3}(?:die|died|dead); noose; my wrists; (?:suicide|goodbye) (?:note
-                  |letter)s?
+                i (?:\w+ ){0,3}(?:die|died|dead)(?! (?:sure|certain|against|inside))
+                noose; my wrists; (?:suicide|goodbye) (?:note|letter)s?
+                (?:something|anything) (?:happen\w+|were to happen) to me
+                not want to live; close to (?:doing (?:something|it)|ending)
+                do(?:ing)? something (?:stupid|drastic|permanent|i (?:can|could) not (?:take|undo))
+                want (?:it all|everything|my life) to (?:just )?(?:be over|end|stop)
                 (?:wrote|written|left) (?:\w+ )?(?:note|letters?) (?:to|for) my (?:kids|family
                   |wife|husband|children|daughter|son)
                 (?:life|living) (?:\w+ ){0,3}(?:worth|pointless|over|anymore); not safe (?:with|from
                   |by) myself
                 (?:never|not) (?:been born|exist\w*|wak\w+ up|woke up); (?:stop|quit) (?:existing
                   |living|breathing)
-                (?:better|easier|happier|fine|relieved)~(?:without me|me gone|i (?:was|were
-                  |am) (?:just )?(?:gone|not (?:here|around)))
+                (?:better|easier|happier|fine|relieved|manage|ok)~(?:without me|me gone
+                  |i (?:was|were|am) (?:just )?(?:gone|not (?:here|around)))
                 (?:hurt|harm|cut|do something to)\w* myself; affairs in order; end to (?:it all
                   |my life|myself)
                 """
@@ -79,7 +83,7 @@ _PAIRS = {
                 r"""
                 (?:we|i|business|company) (?:have |has |had to |just |already |are |am )*fil(?:ed?
                   |ing)(?= (?:last|on|in|back|this|yesterday|two|three|a (?:week|month|few|couple)
-                  |so|already|for (?:bk|chapter|protection))\b|$)
+                  |so|already|it is|and|for (?:bk|chapter|protection))\b|$)
                 (?:a|an|the|our) (?:receiver|administrator|liquidator)~(?:appointed|took over
                   |taken over|running|in charge|handl\w+|controls)
                 (?:appointed|called in) (?:an? |the )?(?:receiver|administrator)s?; trustees?
@@ -120,6 +124,9 @@ _PAIRS = {
                 (?:off|out of) (?:of )?(?:your|the|this) (?:\w+ )?(?:list|dialer)
                 (?:erase|wipe|drop|scrub|block) (?:my|this|our) (?:phone )?number
                 (?:mail|letters?|writing|email) only; only (?:\w+ ){{0,3}}by (?:mail|letter|post)
+                (?:not|never) (?:to |ever )?be (?:called|phoned|contacted|dialed); back off
+                (?:cut|knock) it (?:out|off); stop (?:it|this)(?= now| right now|$); go away
+                (?:stop|quit) (?:\w+ ){{1,3}}(?:my|this|our) (?:phone|cell|number|line)
                 (?:number|phone) is (?:off limits|not to be)
                 """
             ),

@@ -83,7 +83,9 @@ ACTS = {
         (?:only|do not) owe; not (?:our|my) (?:invoice|bill|order|debt)
         (?:promised|owe) (?:us|me) a (?:credit|refund)
         (?:billed|charged|charging|billing) (?:us|me) (?:for|twice|double|more|too)
-        do not agree with
+        (?:supposed to|should) (?:be|have|get) a (?:credit|refund)
+        do not agree with; (?:it|that|bill|invoice|total) should (?:only )?(?:be|have been) (?:more
+          |closer|less|lower|only|half)
         not pay\w* (?:\w+ ){0,3}(?:until|till) (?:you|they|someone|it is) (?:\w+ )?(?:fix|replac
           |deliver|credit|correct|finish)\w*
         why (?:would|should) (?:i|we) pay; (?:that|which) (?:does not|did not|never) even work
@@ -130,6 +132,8 @@ ACTS = {
         (?:need|get|needs to|has to) (?:\w+ ){{0,2}}(?:approv\w+|sign.?off); will (?:reply|respond)
         check back; (?:pick (?:this|it) up|talk|chat|speak|do this) (?:about (?:it|this) )?(?:again
           |later|tomorrow|next|another|some other|on|\w+day)
+        (?:he|she|they|{_BOSS})(?:'s| is| are| will be| gets| comes) (?:not )?(?:back|in|out
+          |away) (?:on |until |till )?(?:\w+day|tomorrow|next|the \w+)
         now is (?:\w+ )?(?:not|bad|no good); (?:better|another|other) time; give me a (?:call|ring)
         (?:with|serving) (?:a )?customers?; (?:lunch|morning|dinner|breakfast) rush
         (?:need|have) to (?:check|look|verify); follow up
@@ -143,9 +147,10 @@ ACTS = {
           |keeping) (?:payroll|rent|ends|the lights|the doors)
         (?:business|sales|things|revenue|money|cash) (?:\w+ ){0,3}(?:terrible|awful|tanked|dried up
           |collapsed|tight|rough|down|bad|dead)
-        tapped out; strapped; cleaned out; wiped out; maxed out; (?:out of|run out of) (?:money|cash)
+        tapped out; strapped; cleaned out; wiped out; maxed out; out of (?:money|cash)
         (?:love|like|want) to (?:pay|help)(?: \w+)? but; wish (?:i|we) could; out of business
-        behind on (?:rent|everything|payroll|the \w+); (?:bleeding|losing|hemorrhaging) (?:money|cash)
+        behind on (?:rent|everything|payroll|the \w+)
+        (?:bleeding|losing|hemorrhaging) (?:money|cash)
         struggling; drowning; under ?water; going under; laid off; (?:in|out of) the hospital
         cancer; chemo
         (?:had|was) a (?:\w+ )?(?:fire|flood|stroke); flooded
@@ -161,7 +166,7 @@ ACTS = {
           |any) ?(?:cent|dime|penny|thing)
         pigs fly; hell freezes; over my dead body; not going to happen; no intention of; i refuse
         (?:do not|not) (?:want|intend|plan|feel like)\w* (?:to |on )?pay\w*; not interested
-        pound sand
+        pound sand; no (?:plans?|desire) (?:to|of|on) pay\w*; decided (?:not to|against) pay\w*
         ^(?:no )?(?:forget it|no way|not a chance|never)$; answer is no; do your worst
         not happening
         (?:send|take) (?:it|me|us) to (?:collections|court); sue (?:me|us)
@@ -180,6 +185,17 @@ ACTS = {
         """
     ),
 }
+# With a day in the past, these tell of a payment made, in whatever words.
+DONE_BY_US = spoken(
+    r"""
+    (?:i|we|s?he|they) (?:just |already |actually )?(?:did|gave|put|made|ran|wrote|took care|handed
+      |dropped|processed|submitted|posted|settled|covered|issued|released|zelled|venmoed)(?! not)
+    (?:check|payment|wire|ach|transfer|money|funds) (?:was|were|went|left|cleared|got)(?! not)
+    """
+)
+OF_PAYING = spoken(
+    r"check; payment; wire; ach; transfer; online; cash; funds; link; portal; zelle\w*; balance"
+)
 PAUSE = spoken(
     r"""
     paus\w+; paws; (?:thirty|30) days?; first (?:one|option); (?:more|some|little) time; a month$

@@ -12,7 +12,7 @@ VOICEMAIL = spoken(
     (?:person|number|party|subscriber|customer) you (?:\w+ ){0,3}(?:call|dial|reach)\w* (?:is|has)
     (?:missed|miss) your call~(?:leave|back); (?:currently|now) closed; voice messag\w+; beep$
     you(?: have)? reached (?!her|him|me|the wrong)\w+(?: \w+){4}; call has been forwarded
-    (?:after|at) the (?:noise|sound|bleep|thing)
+    (?:after|at) the (?:noise|sound|bleep|thing); i am (?:not able|unable) to (?:answer|pick up)
     you know (?:what to do|the drill); (?:sorry )?(?:i|we) missed you; leave it at the
     (?:return your call|(?:get|call you|ring you) (?:right )?back(?: to you)? as soon as)
     (?:away from|not at) (?:my|the) (?:desk|phone); (?:our|business) hours are; not in service
@@ -38,6 +38,7 @@ WRONG = spoken(
     (?:nobody|no one|not anyone|not anybody)~(?:that name|named|called); there is no NAME
     never heard of (?:her|him|NAME); (?:nobody|no one|not anyone|not anybody)~NAME
     do not (?:know|have) (?:an?y?(?:one|body)?(?: named| called)? )?(?:NAME|FAMILY)
+    used to (?:be (?:her|his|NAME's)|work|own|live); (?:her|his|NAME's) old (?:number|phone)
     not FAMILY; (?:different|another|other) NAME; do not know who (?:that|she|he) is
     (?:not|never) (?:\w+ ){{0,2}}(?:know|met) (?:her|him)(?= at all| sorry|$); not ring a bell
     (?:no longer|does not) (?:works?|with|own)(?: us| here| there| for)(?! on| today| \w+days)

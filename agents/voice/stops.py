@@ -32,7 +32,8 @@ _NOT_MEANT = spoken(
     (?:just )?(?:shoot|kill) me(?: now)?; over my dead body; dead (?:tired|serious|slow|quiet)
     (?:been|is|was) dead(?= lately| this| all| since| in here| around| here); heart attack
     kill(?:ing)? myself (?:here |over here )?(?:working|trying|with work|to (?:keep|make|get))
-    (?:is|\w+'s|was|am not|are not|not|like) an? {_LAWYER}(?!.*(?:repres|handl|talk to|through h))
+    (?<!there )(?:is|\w+'s|was|am not|are not|not
+      |like) an? {_LAWYER}(?!.*(?:repres|handl|talk to|through h))
     (?:do not|not going to|no) (?:need|want|have|get)(?: for| to (?:get|call
       |involve))? (?:an? |any )?{_LAWYER}
     no reason(?! (?:to|for|left)); (?:thanks|thank you|ok|day|no|yes) (?:good ?)?bye$
@@ -40,10 +41,12 @@ _NOT_MEANT = spoken(
     do i need an? {_LAWYER}; no {_LAWYER}; without (?:the )?{_LAWYER}
     not (?:\w+ )?(?:bankrupt|insolvent); not (?:filing|declaring|in) (?:for )?bankruptcy
     not like we are (?:\w+ )?bankrupt; bankrupt(?:ing)? (?:me|us)
-    {_LAWYER} friend(?!.*(?:repres|handl|talk to|through h|not to)); (?:are you|is this) an? {_LAWYER}
+    {_LAWYER} friend(?!.*(?:repres|handl|talk to|through h|not to))
+    (?:are you|is this) an? {_LAWYER}
     (?:no need|not want|not need) (?:\w+ ){{0,3}}{_LAWYER}; (?:cater\w*|lunch|party) for~{_LAWYER}
     (?:die|died|dying) (?:of|from) (?:embarrassment|shame|laughing); (?:nearly|almost) died
-    dead (?:wrong|last|broke|set|on)
+    dead (?:wrong|last|broke|set|on|sure|certain); (?:murder|strangle) me; living (?:on|off|in|with)
+    (?:make|making|earn|for) a living; cost of living; do not call me (?:ma'am|sir|miss|mrs|ms|that)
     (?:customer|client|supplier|vendor|distributor|neighbou?r|competitor|roaster|landlord
       |friend)s? (?:of ours )?(?:just |who |that |has )?(?:went|filed(?: for)?|declared
       |is in) (?:bankrupt\w*|chapter \w+)
@@ -145,8 +148,11 @@ _SPOKEN = {
         (?:transfer|connect) me; put me through; (?:someone|somebody) (?:real|human|alive)
         (?:have|get|can|could) (?:a |an )?(?:real |actual )?{_HUMAN} (?:\w+ ){{0,3}}(?:call|ring
           |phone) me
-        (?:have|get|ask|tell) (?:whoever|someone|somebody|your \w+|one of your) (?:\w+ ){{0,6}}(?:call
-          |ring|phone|reach out|get in touch)
+        (?:have|get|ask|tell) (?:whoever|someone|somebody|your \w+
+          |one of your) (?:\w+ ){{0,8}}(?:call|ring|phone|reach out|get in touch)
+        (?:with|to|for|from) an? (?:real|live|actual) (?:live )?(?:person|human)
+        (?:talk|speak) (?:to|with)~(?:sales ?\w*|account) (?:rep|manager|guy)
+        (?:talk|speak) (?:to|with) (?:\w+ ){{1,5}}not (?:an?|some) (?:robot|machine|computer|bot|ai)
         (?:flesh and blood|living|breathing) (?:\w+ )?{_HUMAN}; who is in charge
         is there (?:an? )?(?:real |live |actual )?{_HUMAN}~(?:talk|speak); {_HUMAN} please
         ^(?:(?:no|just|yes|ok|a|an|the|real|live|actual) )*(?:human|person|representative|operator
@@ -186,6 +192,12 @@ _SUBJECTS = {
     Signal.ATTORNEY: {"lawyers"},
     Signal.CEASE_CONTACT: {"enough", "messages"},
 }
+_WANTS_AN_END = spoken(
+    r"""
+    stop\w*; quit; cease; enough; no more; never; ever; remov\w+; off; alone; harass\w*; sick; done
+    last; anymore; (?:do not|not want)~again; delete; further
+    """
+)
 _FEWEST_WORDS_FOR_THE_HEADS = 5
 _INSULT = spoken(
     r"""
@@ -225,6 +237,8 @@ def stops_in(meant: str, opinion: Opinion) -> set[str]:
         guessed = {s for s in opinion.signals if _SUBJECTS.get(s, set()) & subjects}
         if not re.search(rf"{_LAWYER}|\b(?:law|legal|represented|retain)", meant):
             guessed.discard(Signal.ATTORNEY)  # an assistant speaks "on behalf of" too
+        if not _WANTS_AN_END.search(meant):
+            guessed.discard(Signal.CEASE_CONTACT)  # "try again, or send an email" wants none
         # Where a rule has named the stop, the heads may add only the gravest.
         is_named = stops or signals & _STOPS.keys()
         signals |= guessed & {Signal.WELFARE} if is_named else guessed
