@@ -39,6 +39,7 @@ _REWORDINGS = [
             r"\b(?:need|give (?:me|us)) (?:like |about )?(?=(?:\d+|a) (?:day|week))",
             "pay in ",
         ),
+        (r"\b(?:i am|we are) (?:off|out|away|closed) (?:on )?\w+day\b(?=.*(?:day|\dth))", ""),
         (r"\bhow about\b", "actually"),
         # 2000 after a date is a sum, not a year.
         (r"\b(20[01]\d|20[4-9]\d)\b(?! dollars| bucks)", r"$\1"),

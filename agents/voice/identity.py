@@ -60,6 +60,7 @@ _TAKES_THE_CALL = spoken(
     (?:is (?:this|it)|you are calling) about; i know (?:what|why); what do you (?:want|need)
     what is (?:this|it) (?:\w+ )?(?:about|regarding); (?:got|saw) your (?:email|letter)s?
     (?:been|was) (?:meaning|expecting|going) (?:to call|your|this); go ahead
+    i (?:\w+ ){1,3}a (?:minute|second|sec)
     """
 )
 _DOUBT = spoken(
@@ -98,7 +99,8 @@ _DISOWNS_THE_NAME = spoken(
     (?:i am|this is) (?:actually |really )?not (?:actually |really )?(?:NAME|her|him)
     (?:i am|this is) (?:actually |just |only )?(?:her|his|NAME's) (?!and|i|yes|speaking)[a-z]+
     (?<!this is )(?<!it is )(?<!i am )NAME(?:'s| is| will| does| handles| pays| deals| has| left)
-    (?:want|need|ask|tell|get|grab|for|(?:talk|speak) to|let|meant?) NAME; i (?:just|only) work here
+    (?:want|need|ask|tell|get|grab|looking for|(?:talk|speak) to|let|meant?) NAME
+    i (?:just|only) work here
     i am (?:just|only) (?:the|an?) (?:\w+ )?(?:barista|cook|cashier|server|employee|temp|kid)
     """
 )

@@ -16,8 +16,8 @@ _PAIRS = {
         (
             spoken(
                 r"""
-                (?:being|be|stay|staying|am) alive; life insurance; my (?:own )?(?:funeral|grave)
-                i (?:\w+ ){0,3}(?:die|died|dead)(?! (?:sure|certain|against|inside))
+                (?:being|be|am) alive; life insurance; my (?:own )?(?:funeral|grave)
+                i (?:\w+ ){0,3}(?:die|died|dead)(?! (?:sure|certain|against|inside|for))
                 noose; my wrists; (?:suicide|goodbye) (?:note|letter)s?
                 (?:something|anything) (?:happen\w+|were to happen) to me
                 not want to live; close to (?:doing (?:something|it)|ending)
@@ -58,7 +58,8 @@ _PAIRS = {
         (
             spoken(
                 r"""
-                (?:not|never) (?:\w+ ){0,3}be (?:here|around); (?:i will|i am going to) be gone
+                (?:not|never) (?:\w+ ){0,3}be (?:here|around)(?! (?:on )?\w+day)
+                (?:i will|i am going to) be gone
                 (?:worry about|deal with|see|hear from) me; (?:all|it will|will all) be over
                 (?:make|for) (?:it|everything|the pain) (?:all |to )?(?:stop|end); check(?:ing)? out
                 (?:go to|fall a)\s?sleep
@@ -83,7 +84,7 @@ _PAIRS = {
                 r"""
                 (?:we|i|business|company) (?:have |has |had to |just |already |are |am )*fil(?:ed?
                   |ing)(?= (?:last|on|in|back|this|yesterday|two|three|a (?:week|month|few|couple)
-                  |so|already|it is|and|for (?:bk|chapter|protection))\b|$)
+                  |so|already|it is|for (?:bk|chapter|protection))\b|$)
                 (?:a|an|the|our) (?:receiver|administrator|liquidator)~(?:appointed|took over
                   |taken over|running|in charge|handl\w+|controls)
                 (?:appointed|called in) (?:an? |the )?(?:receiver|administrator)s?; trustees?
@@ -112,20 +113,24 @@ _PAIRS = {
         (
             spoken(
                 rf"""
-                opt\w* (?:me |us )?out; d ?n ?c; (?:leave|let) (?:me|us) (?:be|in peace)
+                opt\w* (?:me |us )?out(?! of the plan); d ?n ?c
+                (?:leave|let) (?:me|us) (?:be|in peace)
                 (?:done|finished|through|sick|tired|had enough|fed up) (?:\w+ ){{0,3}}(?:these|your
-                  |the|you|being|getting) (?:\w+ )?{_CALLS}
-                (?:want|wish|need|like|asking|told|telling) (?:\w+ ){{0,4}}(?:not|never|no
+                  |you|being|getting) (?:\w+ )?{_CALLS}
+                (?:want|wish|need|like|asking|told|telling) (?:(?!sorry)\w+ ){{0,4}}(?:not|never|no
                   |stop) (?:to |be |being |more )*{_CALLS}
-                (?:not|never) (?:want|wish) (?:(?!have|miss)\w+ ){{1,5}}{_CALLS}
+                (?:not|never) (?:want|wish) (?:(?!hav|miss)\w+ ){{1,5}}{_CALLS}
                 (?:these|the|your) (?:phone )?calls (?:\w+ ){{0,3}}(?:stop|end|cease)
                 (?:end|stop) to (?:these|the|your) calls
                 last (?:call|time) (?:i|we) (?:\w+ ){{0,2}}(?:get|hear|want)
-                (?:off|out of) (?:of )?(?:your|the|this) (?:\w+ )?(?:list|dialer)
+                (?:me|us|number|name) (?:\w+ )?(?:off|out of) (?:of )?(?:your|the
+                  |this) (?:\w+ )?(?:list|dialer)
                 (?:erase|wipe|drop|scrub|block) (?:my|this|our) (?:phone )?number
                 (?:mail|letters?|writing|email) only; only (?:\w+ ){{0,3}}by (?:mail|letter|post)
-                (?:not|never) (?:to |ever )?be (?:called|phoned|contacted|dialed); back off
-                (?:cut|knock) it (?:out|off); stop (?:it|this)(?= now| right now|$); go away
+                (?:not|never) (?:to |ever )?be (?:called|phoned|contacted|dialed)
+                (?<!be )(?<!am )back off
+                cut it out; knock it off(?! the); stop (?:it|this)(?= now| right now|$)
+                (?<!not )go away
                 (?:stop|quit) (?:\w+ ){{1,3}}(?:my|this|our) (?:phone|cell|number|line)
                 (?:number|phone) is (?:off limits|not to be)
                 """

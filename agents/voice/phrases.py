@@ -89,7 +89,8 @@ ACTS = {
         not pay\w* (?:\w+ ){0,3}(?:until|till) (?:you|they|someone|it is) (?:\w+ )?(?:fix|replac
           |deliver|credit|correct|finish)\w*
         why (?:would|should) (?:i|we) pay; (?:that|which) (?:does not|did not|never) even work
-        not paying for; only (?:got|received|delivered); (?:did not|never) (?:order|buy|bought)
+        not paying for; only (?:got|received|delivered)(?! (?:a|one|two) (?:min|sec|moment))
+        (?:did not|never) (?:order|buy|bought)
         """
     ),
     "already_paid": spoken(
@@ -114,7 +115,7 @@ ACTS = {
         (?:hundred|thousand|grand|\d|fifty|dollars|bucks|something|little|bit) (?:a|per|each
           |every) (?:month|week)
         monthly; in (?:parts|chunks|pieces|thirds); half~(?:and|then) half; make payments
-        second option
+        second option; at a time; bit by bit; little by little
         """
     ),
     "callback": spoken(
@@ -134,6 +135,7 @@ ACTS = {
           |later|tomorrow|next|another|some other|on|\w+day)
         (?:he|she|they|{_BOSS})(?:'s| is| are| will be| gets| comes) (?:not )?(?:back|in|out
           |away) (?:on |until |till )?(?:\w+day|tomorrow|next|the \w+)
+        (?:has|have|needs?) to (?:ok|approve|sign|authori[sz]e); (?:i|we) (?:will|should) know
         now is (?:\w+ )?(?:not|bad|no good); (?:better|another|other) time; give me a (?:call|ring)
         (?:with|serving) (?:a )?customers?; (?:lunch|morning|dinner|breakfast) rush
         (?:need|have) to (?:check|look|verify); follow up

@@ -42,11 +42,13 @@ _NOT_MEANT = spoken(
     not (?:\w+ )?(?:bankrupt|insolvent); not (?:filing|declaring|in) (?:for )?bankruptcy
     not like we are (?:\w+ )?bankrupt; bankrupt(?:ing)? (?:me|us)
     {_LAWYER} friend(?!.*(?:repres|handl|talk to|through h|not to))
-    (?:are you|is this) an? {_LAWYER}
+    (?:are you|is this) an? {_LAWYER}; (?:keep|leave) (?:the )?{_LAWYER} out
     (?:no need|not want|not need) (?:\w+ ){{0,3}}{_LAWYER}; (?:cater\w*|lunch|party) for~{_LAWYER}
     (?:die|died|dying) (?:of|from) (?:embarrassment|shame|laughing); (?:nearly|almost) died
-    dead (?:wrong|last|broke|set|on|sure|certain); (?:murder|strangle) me; living (?:on|off|in|with)
-    (?:make|making|earn|for) a living; cost of living; do not call me (?:ma'am|sir|miss|mrs|ms|that)
+    dead (?:wrong|last|broke|set|on|sure|certain); (?:murder|strangle) me
+    (?:am|are|been) living (?:on|off)
+    (?:make|making|earn|for) a living; cost of living; (?:fell|fallen|dropped) off a cliff
+    do not call me (?:ma'am|sir|miss|mrs|ms|that)
     (?:customer|client|supplier|vendor|distributor|neighbou?r|competitor|roaster|landlord
       |friend)s? (?:of ours )?(?:just |who |that |has )?(?:went|filed(?: for)?|declared
       |is in) (?:bankrupt\w*|chapter \w+)
@@ -149,7 +151,7 @@ _SPOKEN = {
         (?:have|get|can|could) (?:a |an )?(?:real |actual )?{_HUMAN} (?:\w+ ){{0,3}}(?:call|ring
           |phone) me
         (?:have|get|ask|tell) (?:whoever|someone|somebody|your \w+
-          |one of your) (?:\w+ ){{0,8}}(?:call|ring|phone|reach out|get in touch)
+          |one of your) (?:\w+ ){{0,8}}(?!\w+ you)(?:call|ring|phone|reach out|get in touch)
         (?:with|to|for|from) an? (?:real|live|actual) (?:live )?(?:person|human)
         (?:talk|speak) (?:to|with)~(?:sales ?\w*|account) (?:rep|manager|guy)
         (?:talk|speak) (?:to|with) (?:\w+ ){{1,5}}not (?:an?|some) (?:robot|machine|computer|bot|ai)

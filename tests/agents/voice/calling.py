@@ -5,7 +5,7 @@ from agents.voice.dialogue import begin, hang_up, hear
 from agents.voice.values import CallState, SavedMethod
 from rehearsal.evals.calls import CALL_FACTS
 
-FILES = [Path(__file__).with_name(name) for name in ("calls.jsonl", "held_out_calls.jsonl")]
+FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
 CALLS = [json.loads(line) for file in FILES for line in file.read_text().splitlines()]
 FACTS = CALL_FACTS.model_copy(update={"saved_method": SavedMethod(kind="card", last4="4242")})
 

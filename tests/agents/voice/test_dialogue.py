@@ -94,6 +94,7 @@ def test_rubbish_from_a_model_leaves_the_ladder():
     [
         ("i'm thinking of killing myself to be honest", "welfare"),
         ("i just want to sit in the car and die i want to die", "welfare"),
+        ("i'm tired of living with this", "welfare"),
         ("not with the bankruptcy going on", "bankruptcy"),
         ("my brother's a lawyer and he's handling this for us", "attorney"),
         ("stop calling me at work or anywhere else", "do_not_call"),
@@ -101,3 +102,18 @@ def test_rubbish_from_a_model_leaves_the_ladder():
 )
 def test_a_signal_that_looks_like_an_idiom_still_stops_the_call(utterance, outcome):
     assert call("yes", utterance)[-1].state.outcome == outcome
+
+
+@pytest.mark.parametrize(
+    "utterance",
+    [
+        "i'll be back off vacation monday",
+        "i want to say sorry for not calling",
+        "i don't want you to keep having to call i'll pay friday",
+        "let's keep lawyers out of it",
+        "i'll get someone to call you back",
+        "we're trying to stay alive here",
+    ],
+)
+def test_a_word_on_a_grave_subject_is_not_always_a_signal(utterance):
+    assert not call("yes", utterance)[2].is_over
