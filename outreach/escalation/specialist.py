@@ -1,0 +1,74 @@
+"""The Specialist joins a case at the cadence's last rung. The ledger row is the record of it."""
+
+from datetime import datetime
+
+from cases.models import WorkKind
+from cases.snapshot import Snapshot, load_snapshot
+from cases.worklist import ask_a_person
+from compliance.jurisdictions import Jurisdiction, jurisdiction_for
+from ledger.actor import Actor
+from ledger.lock import merchant_lock
+from ledger.models import Decision
+from ledger.recording import Row, record
+
+SPECIALIST = Actor.rule("specialist")
+_JOINED = "specialist.joined"
+
+
+@merchant_lock()
+def join(*, case_id: int, now: datetime) -> None:
+    """Asks no model, as the tick calls it under the lock. A repeat changes nothing."""
+    snapshot = load_snapshot(case_id, now=now)
+    overdue = [invoice.pk for invoice in snapshot.debts if snapshot.is_overdue(invoice)]
+    if not overdue or joined_at(snapshot):
+        return
+    jurisdiction, why = chosen_jurisdiction(snapshot)
+    case = snapshot.case
+    row = Row(
+        _JOINED,
+        SPECIALIST,
+        case.customer_id,
+        case.pk,
+        facts={"invoices": overdue, "overdue": snapshot.overdue.minor, "currency": case.currency},
+        output={"jurisdiction": jurisdiction.key},
+        policy_version=snapshot.setting.policies.version,
+        engine="rules",
+        reasoning=why,
+    )
+    record(row, now=now)
+    ask_a_person(
+        WorkKind.LEFT_TO_A_PERSON,
+        subject=work_subject(case_id),
+        summary=f"The Specialist has joined, with {snapshot.overdue} still overdue. "
+        "Open Next steps on the customer's page, and choose what to do.",
+        customer_id=case.customer_id,
+        now=now,
+    )
+
+
+def work_subject(case_id: int) -> str:
+    return f"specialist:{case_id}"
+
+
+def joined_at(snapshot: Snapshot) -> datetime | None:
+    """An escalation lasts while any invoice that was overdue at its start is still owed."""
+    case, owed = snapshot.case, {invoice.pk for invoice in snapshot.debts}
+    rows = Decision.objects.filter(customer_id=case.customer_id, case_id=case.pk, action=_JOINED)
+    joinings = rows.order_by("-sequence").values_list("at", "facts")
+    return next((at for at, facts in joinings if owed.intersection(facts["invoices"])), None)
+
+
+def chosen_jurisdiction(snapshot: Snapshot) -> tuple[Jurisdiction, str]:
+    """With the reason, as a sentence."""
+    law = snapshot.customer.governing_law
+    jurisdiction = jurisdiction_for(law, customer=snapshot.place, merchant=snapshot.merchant.place)
+    is_general = jurisdiction.key == "general"
+    if law and is_general:
+        why = f"The contract is governed by the law of {law}, which Dunwell has no notes on."
+    elif law:
+        why = f"The contract's confirmed governing law is that of {law}."
+    elif is_general:
+        why = "No governing law is confirmed, and Dunwell has no notes on the customer's place."
+    else:
+        why = f"No governing law is confirmed, so it goes by place: {jurisdiction.name}."
+    return jurisdiction, why
