@@ -1,0 +1,65 @@
+"""What a document is made of. Every string is plain text, and a newline breaks the line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+    level: int = 2  # 1 is the document's own
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    small: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    head: Sequence[str]  # may be empty
+    rows: Sequence[Sequence[str]]
+    figures: int = 0  # how many of the last columns are ranged right
+    has_total: bool = False  # its last row
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """As text and as a QR code."""
+
+    label: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Blanks:
+    """Lines to fill in by hand."""
+
+    labels: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class NewPage:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Letterhead:
+    name: str
+    lines: Sequence[str] = ()
+    to: Sequence[str] = ()  # set where an envelope's window shows it
+    beside: Sequence[str] = ()  # the date and a reference, clear of the window
+
+
+Block = Heading | Paragraph | Quotation | Table | Address | Link | Blanks | NewPage
