@@ -1,0 +1,51 @@
+"""Whose law applies. Each jurisdiction is one file in `data/`."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from compliance.calendar import country_code, region_code
+from compliance.jurisdictions.values import Jurisdiction, read_jurisdiction
+from compliance.situation import Place
+
+__all__ = ["Jurisdiction", "governing_state", "jurisdiction_at", "jurisdiction_for", "registry"]
+
+GENERAL = "general"
+_AROUND_THE_NAME = re.compile(
+    r"^(the )?(laws? of )?(the )?(state of )?|( state)?( laws?)?(, usa?)?$"
+)
+
+
+@cache
+def registry() -> dict[str, Jurisdiction]:
+    files = sorted((Path(__file__).parent / "data").glob("*.toml"))
+    return {file.stem: read_jurisdiction(file) for file in files}
+
+
+def jurisdiction_for(governing_law: str, *, customer: Place, merchant: Place) -> Jurisdiction:
+    """The contract's choice, else the customer's place. One with no file gets the general one."""
+    if governing_law.strip():
+        return _named(governing_law)
+    is_nearby = country_code(customer) == country_code(merchant) and not customer.region
+    return jurisdiction_at(merchant if is_nearby else customer)
+
+
+def jurisdiction_at(place: Place) -> Jurisdiction:
+    country = country_code(place).replace("UK", "GB")
+    region = region_code(replace(place, country=country))
+    found = (j for j in registry().values() if j.country == country and j.covers(region))
+    # A region's own file comes before its country's.
+    return min(found, key=lambda j: not j.regions, default=registry()[GENERAL])
+
+
+def _named(governing_law: str) -> Jurisdiction:
+    name = _AROUND_THE_NAME.sub("", " ".join(governing_law.lower().replace("&", "and").split()))
+    found = (j for j in registry().values() if name in map(str.lower, (j.name, *j.other_names)))
+    return next(found, registry()[GENERAL])
+
+
+def governing_state(governing_law: str, *, customer: Place) -> Place | None:
+    """The US state that it names, on the customer's clock. No other law has caps here."""
+    place = replace(customer, country="US", region=governing_law)
+    return place if governing_law and region_code(place) else None
