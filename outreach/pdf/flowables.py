@@ -88,7 +88,7 @@ def _grid(
     cells: object, widths: list[float], rules: object, *, repeat: bool = False, whole: bool = False
 ) -> platypus.Flowable:
     table = platypus.Table(
-        cells, widths, repeatRows=int(repeat), splitInRow=0 if whole else 60, spaceAfter=9
+        cells, widths, repeatRows=int(repeat), splitInRow=0 if whole else 30, spaceAfter=9
     )
     everywhere = ((0, 0), (-1, -1))
     table.setStyle([(f"{side}PADDING", *everywhere, 0) for side in ("LEFT", "RIGHT")])

@@ -80,8 +80,10 @@ class Text(Flowable):
         fit = min(int(height // self._style.leading), len(self._lines) - 2)
         if fit < 2:
             return []
-        parts = (self._lines[:fit], self._lines[fit:])
-        return [Text("\n".join(lines), self._style) for lines in parts]
+        parts = [Text("\n".join(s), self._style) for s in (self._lines[:fit], self._lines[fit:])]
+        for part in parts:
+            part.wrap(width, height)
+        return parts
 
     def draw(self) -> None:
         style = self._style
