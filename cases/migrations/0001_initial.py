@@ -197,6 +197,81 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Bankruptcy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "chapter",
+                    models.CharField(
+                        choices=[
+                            ("7", "7"),
+                            ("7_involuntary", "7 involuntary"),
+                            ("11", "11"),
+                            ("12", "12"),
+                            ("13", "13"),
+                            ("other", "Other"),
+                        ],
+                        max_length=15,
+                    ),
+                ),
+                ("filed_on", models.DateField()),
+                (
+                    "court_deadline",
+                    models.DateField(help_text="For claims, from the court's notice.", null=True),
+                ),
+                (
+                    "reference",
+                    models.CharField(
+                        blank=True, help_text="Court and case number.", max_length=200
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+                (
+                    "customer",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="cases.customer",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="DeadlineWarning",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=80)),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Document",
             fields=[
                 (
@@ -541,6 +616,67 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="LaterLimitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("last_day", models.DateField()),
+                (
+                    "invoice",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="cases.invoice",
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="LegalChoices",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "consumers_since",
+                    models.DateTimeField(help_text="When an owner switched them on.", null=True),
+                ),
+                (
+                    "rehearsed_day",
+                    models.DateField(
+                        help_text="A demo of an old export judges limitation on it, until it is live.",
+                        null=True,
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Note",
             fields=[
                 (
@@ -789,6 +925,42 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ValidationNotice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "invoice_ids",
+                    models.JSONField(help_text="What the message that carried it listed."),
+                ),
+                ("sent_on", models.DateField()),
+                ("dry_run", models.BooleanField()),
+                (
+                    "case",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="cases.case",
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="WorkItem",
             fields=[
                 (
@@ -815,6 +987,7 @@ class Migration(migrations.Migration):
                             ("refund", "Refund"),
                             ("returned_payment", "Returned payment"),
                             ("delivery", "Delivery"),
+                            ("deadline", "Deadline"),
                         ],
                         max_length=20,
                     ),
@@ -1007,6 +1180,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="deadlinewarning",
+            constraint=models.UniqueConstraint(fields=("merchant", "key"), name="one_per_warning"),
+        ),
+        migrations.AddConstraint(
             model_name="invoice",
             constraint=models.UniqueConstraint(fields=("case", "key"), name="one_invoice_per_key"),
         ),
@@ -1021,6 +1198,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="document",
             constraint=models.UniqueConstraint(fields=("merchant", "sha256"), name="one_per_file"),
+        ),
+        migrations.AddConstraint(
+            model_name="legalchoices",
+            constraint=models.UniqueConstraint(fields=("merchant",), name="one_set_of_choices"),
         ),
         migrations.AddConstraint(
             model_name="workitem",
