@@ -91,14 +91,11 @@ def next_writing_hours(*, policy: Policy, zone: ZoneInfo, now: datetime) -> date
     )
 
 
-def next_writing_moment(*, policy: Policy, place: Place, now: datetime) -> datetime:
-    """The first moment from `now` on that is within writing hours and not on a holiday."""
-    while True:
-        now = next_writing_hours(policy=policy, zone=place.zone, now=now)
-        day = local_time(now, place.zone).date()
-        if not (policy.observe_holidays and holiday_on(day, place=place)):
-            return now
-        now = start_of(day + ONE_DAY, place.zone)
+def next_calling_hours(*, policy: Policy, zone: ZoneInfo, now: datetime) -> datetime:
+    return min(
+        next_opening(opens=opens, closes=closes, weekdays=policy.calling_days, zone=zone, now=now)
+        for opens, closes in policy.calling_slots
+    )
 
 
 def _calendar_of(place: Place, year: int) -> holidays.HolidayBase:

@@ -36,6 +36,11 @@ def check_caps(situation: Situation, *, now: datetime) -> Verdict:
     findings: list[Finding] = []
     if situation.kind not in _UNCAPPED:
         findings += _legal_caps(situation)
+    if situation.is_call and situation.spoke_at:
+        zone = situation.place.zone
+        until = start_of(local_time(situation.spoke_at, zone).date() + WEEK, zone)
+        reason = "We spoke to them by telephone within the last 7 days."
+        findings.append(Finding("RF-7IN7", reason, legal=True, until=until))
     if situation.kind == MessageKind.REMINDER:
         findings += _policy_caps(situation)
     standing = (finding for finding in findings if finding.until and finding.until > now)

@@ -1,6 +1,7 @@
 """What a merchant may choose, with the defaults and the legal bounds of each value."""
 
 import json
+import re
 from collections.abc import Mapping
 from datetime import time
 from decimal import Decimal
@@ -134,6 +135,22 @@ class Policy(BaseModel):
         ge=2,
         le=365,
     )
+    call_day: int = _key(
+        55,
+        Group.CADENCE,
+        "Call",
+        "Day of the call, which always follows the firm reminder.",
+        unit="days overdue",
+        ge=3,
+        le=365,
+    )
+    escalation_from: Dollars = _key(
+        Decimal(500),
+        Group.THRESHOLDS,
+        "Least debt for a call",
+        "Less than this many USD overdue is left to a person after the firm reminder.",
+        unit="USD",
+    )
     stage_gap_days: int = _key(
         7,
         Group.CADENCE,
@@ -204,6 +221,17 @@ class Policy(BaseModel):
 
     writing_days: Annotated[tuple[Weekday, ...], CommaList] = _key(
         WEEKDAYS[:5], Group.HOURS, "Writing days", "Days on which messages leave.", min_length=1
+    )
+    calling_days: Annotated[tuple[Weekday, ...], CommaList] = _key(
+        WEEKDAYS[1:4], Group.HOURS, "Calling days", "Days on which calls are made.", min_length=1
+    )
+    calling_hours: str = _key(
+        "10:00-11:00, 14:00-15:00",
+        Group.HOURS,
+        "Calling hours",
+        "When calls are made, in the customer's zone.",
+        law=_LAW_ON_HOURS,
+        max_length=100,
     )
     writing_opens: time = _key(
         time(9),
@@ -407,13 +435,22 @@ class Policy(BaseModel):
             raise ValueError("contact is allowed from 08:00 to 21:00 only (FD-HOURS)")
         return value
 
+    @field_validator("calling_hours")
+    @classmethod
+    def _legal_slots(cls, value: str) -> str:
+        for opens, closes in _slots(value):
+            if not LEGAL_OPENING <= opens < closes <= LEGAL_CLOSING:
+                raise ValueError("each slot must run forwards, within 08:00 to 21:00 (FD-HOURS)")
+        return value
+
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if self.writing_opens >= self.writing_closes:
             raise ValueError("writing_opens must come before writing_closes")
         if self.lite_below > self.attorney_above:
             raise ValueError("lite_below cannot be more than attorney_above")
-        for (earlier, first), (later, second) in pairwise(self.cadence.items()):
+        emails = [pair for pair in self.cadence.items() if pair[0].rung <= Stage.FIRM.rung]
+        for (earlier, first), (later, second) in pairwise(emails):
             if first >= second:
                 raise ValueError(f"{earlier}_day must come before {later}_day")
         return self
@@ -425,7 +462,22 @@ class Policy(BaseModel):
             Stage.PRE_NOTICE: self.pre_notice_day,
             Stage.FRIENDLY: self.friendly_day,
             Stage.FIRM: self.firm_day,
+            Stage.CALL: self.call_day,
         }
+
+    @property
+    def calling_slots(self) -> list[tuple[time, time]]:
+        return _slots(self.calling_hours)
+
+
+def _slots(text: str) -> list[tuple[time, time]]:
+    slots = []
+    for slot in text.split(","):
+        if not (found := re.fullmatch(r" *(\d\d?):(\d\d) *- *(\d\d?):(\d\d) *", slot)):
+            raise ValueError("give slots such as 10:00-11:00, 14:00-15:00")
+        numbers = [int(number) for number in found.groups()]
+        slots.append((time(numbers[0], numbers[1]), time(numbers[2], numbers[3])))
+    return slots
 
 
 def build_policy(values: Mapping[str, object]) -> Policy:

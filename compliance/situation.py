@@ -41,6 +41,9 @@ class Situation:
     reminders: tuple[datetime, ...] = ()  # recent ones to this customer, on any channel
     other_contacts: tuple[datetime, ...] = ()  # thank-you notes and statements
     merchant_reminders_today: int = 0
+    is_call: bool = False
+    number_zones: tuple[ZoneInfo, ...] = ()  # of the area code, for a call or a text
+    spoke_at: datetime | None = None  # the last telephone conversation
     waived: frozenset[str] = frozenset()  # policy rules that the owner waived for this draft
 
 

@@ -9,7 +9,7 @@ from django.db.models import BooleanField, ExpressionWrapper, F, Q
 from cases.models import Case, Hold, Invoice
 from cases.snapshot import Snapshot
 from compliance.money import Money
-from desk import charges, deadlines, escalation, letters
+from desk import charges, deadlines, escalation, letters, phone
 from desk.contracts import contracts_with_terms
 from desk.hold_lines import hold_lines
 from desk.invoice_lines import InvoiceLine
@@ -44,6 +44,7 @@ def case_context(case: Case, *, page: str | None) -> dict[str, Any]:
         "instalments": _instalments(snapshot),
         "contracts": contracts_with_terms(case.customer_id),
         "other_cases": Case.objects.filter(customer=case.customer_id).exclude(pk=case.pk),
+        **phone.case_panel(snapshot),
         **charges.case_panel(snapshot),
         **deadlines.case_panel(snapshot),
         **letters.case_panel(snapshot),

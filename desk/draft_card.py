@@ -26,6 +26,8 @@ _PURPOSES = {
     Purpose.PLAN: "Answer with a plan",
     Purpose.INSTALMENT: "Instalment reminder",
     Purpose.AUTOMATIC_INSTALMENT: "Notice of an automatic instalment",
+    Purpose.LINK: "Pay link, asked for in a call",
+    Purpose.TEXTED_LINK: "Pay link by text, asked for in a call",
     Purpose.WELFARE_NOTE: "Welfare note",
     Purpose.OWN_WORDS: "Answer in a person's words",
 }
@@ -53,7 +55,7 @@ class DraftCard:
 
     @property
     def html(self) -> str:
-        if self.delivery and self.delivery.envelope:
+        if self.delivery and self.delivery.envelope and not self.draft.facts.phone:
             return str(self.delivery.envelope["html"])
         return render_html(self.draft.words, self.draft.facts)
 

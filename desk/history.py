@@ -11,11 +11,12 @@ from cases.models import Hold, Note
 from compliance.vocabulary import HoldKind
 from desk.cells import words
 from desk.hold_lines import HoldLine
-from desk.links import page_of
+from desk.links import page_of, url
 from desk.lists.receipts import standing_of
 from ledger.models import Decision
 from outreach.mail.reading import EmailType
 from outreach.models import Delivery, DeliveryStatus, Reply
+from outreach.phone.models import Call
 from payments.models import Allocation, Receipt, ReceiptStatus
 
 # Those that change the course of a case. The ledger has the rest.
@@ -47,7 +48,15 @@ class Event:
 
 def history_of(customer_id: int, *, most: int = 12, with_decisions: bool = False) -> list[Event]:
     """Newest first."""
-    sources = [_holds, _notes, _replies, _messages, _receipts, *[_decisions] * with_decisions]
+    sources = [
+        _holds,
+        _notes,
+        _calls,
+        _replies,
+        _messages,
+        _receipts,
+        *[_decisions] * with_decisions,
+    ]
     events = [event for source in sources for event in source(customer_id, most)]
     return sorted(events, key=lambda event: event.at, reverse=True)[:most]
 
@@ -59,6 +68,12 @@ def _notes(customer_id: int, most: int) -> Iterator[Event]:
         yield Event(note.written_at, title, note.text, kind="call" if note.is_call else "note")
 
 
+def _calls(customer_id: int, most: int) -> Iterator[Event]:
+    for call in Call.objects.filter(case__customer_id=customer_id).order_by("-pk")[:most]:
+        outcome = f"{words(call.outcome or call.status)}."
+        yield Event(call.started_at, str(call), outcome, url("call", call.pk), "call")
+
+
 def _decisions(customer_id: int, most: int) -> Iterator[Event]:
     rows = Decision.objects.filter(customer_id=customer_id, action__in=_DECISIONS)
     for row in rows.select_related("text").order_by("-sequence")[:most]:
@@ -68,6 +83,7 @@ def _decisions(customer_id: int, most: int) -> Iterator[Event]:
 
 def _messages(customer_id: int, most: int) -> Iterator[Event]:
     left = Delivery.objects.filter(customer_id=customer_id, left_at__isnull=False)
+    left = left.exclude(draft__channel="call", dry_run=False)  # the call itself is listed
     for delivery in left.select_related("draft").order_by("-left_at")[:most]:
         draft = delivery.draft
         fate = "sent" if delivery.status == DeliveryStatus.SENT else "may have been sent"

@@ -5,6 +5,7 @@ from cases.models import Case, Contact, ContractTerm, Customer, Hold, Invoice
 from desk.visit import current_visit
 from ledger.models import Decision
 from outreach.models import Draft, Reply
+from outreach.phone.models import Consent
 from payments.models import Receipt
 
 _OWN_PAGES: dict[type[Model], str] = {
@@ -31,7 +32,7 @@ def page_of(thing: Model) -> str:
     match thing:
         case Invoice():
             return url("case", thing.case_id)
-        case Contact() | Hold():
+        case Consent() | Contact() | Hold():
             return url("customer", thing.customer_id)
         case ContractTerm():
             return contracts_page(thing.contract.customer_id)

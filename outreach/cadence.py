@@ -6,10 +6,13 @@ from datetime import date, timedelta
 from cases.models import Invoice, InvoiceKind, Promise
 from cases.snapshot import Snapshot
 from compliance.calendar import spell
+from compliance.thresholds import threshold
 from compliance.vocabulary import Label, Route, Stage
 from outreach.dossier import Dossier, routing_of
+from outreach.phone.reach import Number
 
 _BETWEEN_PRE_NOTICES = timedelta(days=30)
+_UP_TO_A_PERSON = "What comes next is up to a person."
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,7 @@ class Send:
     invoices: list[Invoice]
     reasoning: str
     broken_promise: Promise | None = None
+    number: Number | None = None  # to call
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +53,16 @@ def next_step(dossier: Dossier) -> Send | Wait:
     overdue = [invoice for invoice in dated if snapshot.is_overdue(invoice)]
     step = _by_cadence(dossier, dated, overdue)
     promise = _broken_promise(snapshot)
-    if overdue and snapshot.case.chosen_stage:
+    if overdue and snapshot.case.chosen_stage == Stage.CALL:
+        if not promise:
+            return _call(dossier, overdue, "They asked to be called back.")
+    elif overdue and snapshot.case.chosen_stage:
         return Send(
             Stage(snapshot.case.chosen_stage), overdue, "A person chose this stage.", promise
         )
     if overdue and promise:
-        last = Stage.FIRM if overdue[0].stage == Stage.FIRM else Stage.FRIENDLY
-        stage = step.stage if isinstance(step, Send) else last
+        last = Stage.FIRM if _has_had(Stage.FIRM, overdue[0]) else Stage.FRIENDLY
+        stage = step.stage if isinstance(step, Send) and not step.number else last
         reasoning = f"Payment was promised for {spell(promise.pay_by)}, and has not arrived."
         return Send(stage, overdue, reasoning, promise)
     return step
@@ -78,8 +85,8 @@ def _by_cadence(dossier: Dossier, dated: list[Invoice], overdue: list[Invoice]) 
     sent_on = oldest.stage_sent_on or date.min
     if oldest.restart_on:
         stage, earliest, why = Stage.FRIENDLY, oldest.restart_on, "A part payment restarted it."
-    elif oldest.stage == Stage.FIRM:
-        return _after_the_last_stage(snapshot, oldest, sent_on)
+    elif _has_had(Stage.FIRM, oldest):
+        return _after_the_emails(dossier, oldest, overdue)
     elif oldest.stage == Stage.FRIENDLY:
         gap = min(policy.stage_gap_days, policy.firm_day - policy.friendly_day)
         stage, earliest = Stage.FIRM, sent_on + timedelta(days=gap)
@@ -123,12 +130,31 @@ def _pre_notice(dossier: Dossier, dated: list[Invoice]) -> Send | Wait | None:
     return Send(Stage.PRE_NOTICE, soon, f"{oldest} falls due on {spell(oldest.due)}.")
 
 
-def _after_the_last_stage(snapshot: Snapshot, oldest: Invoice, sent_on: date) -> Wait:
+def _after_the_emails(dossier: Dossier, oldest: Invoice, overdue: list[Invoice]) -> Send | Wait:
+    snapshot, sent_on = dossier.snapshot, oldest.stage_sent_on or date.min
     day = sent_on + timedelta(days=snapshot.policy.stage_gap_days)
-    sent = f"The firm reminder about {oldest} went on {spell(sent_on)}."
+    sent = f"The {Stage(oldest.stage).message} about {oldest} went on {spell(sent_on)}."
     if day > snapshot.today:
         return Wait(f"answer:{day}", f"{sent} The customer has until {spell(day)}.", day)
-    return Wait("cadence_ended", f"{sent} What comes next is up to a person.", needs_person=True)
+    least = threshold(snapshot.policy.escalation_from, snapshot.case.currency)
+    goes_on = routing_of(snapshot).route == Route.IN_SPOT and snapshot.overdue >= least
+    if _has_had(Stage.CALL, oldest) or not goes_on or not overdue:
+        return Wait("cadence_ended", f"{sent} {_UP_TO_A_PERSON}", needs_person=True)
+    day = _day_of(Stage.CALL, oldest, snapshot)
+    if dossier.phone.to_call and day > snapshot.today:
+        return Wait(f"call:{day}", f"{sent} A call is due on {spell(day)}.", day)
+    return _call(dossier, overdue, sent)
+
+
+def _call(dossier: Dossier, overdue: list[Invoice], why: str) -> Send | Wait:
+    if number := dossier.phone.to_call:
+        return Send(Stage.CALL, overdue, f"{why} {number.consent}", number=number)
+    passed_over = f"The call is passed over: {dossier.phone.obstacle}"
+    return Wait("cadence_ended", f"{why} {passed_over} {_UP_TO_A_PERSON}", needs_person=True)
+
+
+def _has_had(stage: Stage, invoice: Invoice) -> bool:
+    return bool(invoice.stage) and Stage(invoice.stage).rung >= stage.rung
 
 
 def _day_of(stage: Stage, invoice: Invoice, snapshot: Snapshot) -> date:
@@ -141,6 +167,10 @@ def stage_to_record(
     stage: Stage, invoice: Invoice, *, is_oldest: bool, snapshot: Snapshot
 ) -> Stage:
     """A young invoice in an old one's firm reminder has only had its own first reminder."""
+    if stage == Stage.CALL and not _has_had(Stage.FIRM, invoice):  # it is still owed its emails
+        return Stage(invoice.stage or Stage.PRE_NOTICE)
+    if stage == Stage.FIRM and _has_had(Stage.CALL, invoice) and not invoice.restart_on:
+        return Stage(invoice.stage)  # following up a promise does not bring the call round again
     if stage != Stage.FIRM or is_oldest:
         return stage
     is_old_enough = invoice.due and snapshot.today >= _day_of(stage, invoice, snapshot)

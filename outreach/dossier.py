@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from agents.diplomat.facts import Purpose
 from agents.preflight.routing import Routing, route_case
 from cases.models import Case
 from cases.snapshot import Setting, Snapshot, load_snapshots
-from compliance.vocabulary import Conduct, Route
+from compliance.vocabulary import Conduct, Route, Stage
 from outreach.mail.reading import EmailType
 from outreach.models import OPEN_STATUSES, Delivery, Draft, Reply
+from outreach.phone.reach import Reach, load_reach
 
 # Longer than any cap or gap that the policy allows.
 _HISTORY = timedelta(days=62)
@@ -32,11 +34,14 @@ class Dossier:
     history: list[PastContact]  # the customer's, in any currency
     open_drafts: list[Draft]
     replies: list[Reply]  # the customer's and members' own mail to them, oldest first
+    phone: Reach
 
     def as_when_written(self, draft: Draft) -> "Dossier":
         """Today's records, seen from the draft's own day."""
         history = [contact for contact in self.history if contact.draft_id != draft.pk]
-        return Dossier(replace(self.snapshot, now=draft.written_at), history, [], self.replies)
+        return Dossier(
+            replace(self.snapshot, now=draft.written_at), history, [], self.replies, self.phone
+        )
 
 
 def routing_of(snapshot: Snapshot) -> Routing:
@@ -73,10 +78,25 @@ def load_dossiers(cases: QuerySet[Case], *, setting: Setting, now: datetime) -> 
     )
     for reply in written_by_people.defer("quoted").order_by("pk"):
         replies[reply.customer_id].append(reply)
+    by_phone = [s for s in snapshots if _may_use_the_phone(s, replies[s.case.customer_id])]
+    reach = load_reach(by_phone)
     return [
-        Dossier(s, history[s.case.customer_id], drafts[s.case.pk], replies[s.case.customer_id])
+        Dossier(
+            s,
+            history[s.case.customer_id],
+            drafts[s.case.pk],
+            replies[s.case.customer_id],
+            reach.get(s.case.pk, Reach()),
+        )
         for s in snapshots
     ]
+
+
+def _may_use_the_phone(snapshot: Snapshot, replies: list[Reply]) -> bool:
+    """Most cases never get that far, and cost no query for it."""
+    is_late = any(invoice.stage in (Stage.FIRM, Stage.CALL) for invoice in snapshot.debts)
+    asked_for_a_text = any(reply.answer_due == Purpose.TEXTED_LINK for reply in replies)
+    return is_late or asked_for_a_text or snapshot.case.chosen_stage == Stage.CALL
 
 
 def load_dossier(case_id: int, *, now: datetime) -> Dossier:

@@ -63,6 +63,7 @@ def new_draft(
         case=snapshot.case,
         kind=facts.kind.value,
         stage=facts.stage.value if facts.stage else "",
+        channel=facts.channel,
         body=render_text(words, facts),
         stored_facts=facts.model_dump(mode="json", exclude_defaults=True),
         asking=facts.asking.minor,
@@ -84,7 +85,7 @@ def why_stale(draft: Draft, dossier: Dossier) -> str:
         return "A payment, a reply, a hold or other news came after it was written."
     if snapshot.now > draft.expires_at:
         return "It waited too long."
-    if draft.goes_by_itself and draft.facts.name_in_policy not in snapshot.policy.auto_send:
+    if draft.goes_by_itself and not draft.facts.may_go_alone(snapshot.policy.auto_send):
         return "The owner no longer lets it go without a person."
     if _facts_again(draft, dossier.as_when_written(draft)) != draft.facts:
         return "The policy, the settings or the figures changed after it was written."

@@ -25,7 +25,7 @@ _MOST_ATTACHED_BYTES = 7 * 1024**2  # about 10 MB once encoded
 
 def reminder_facts(snapshot: Snapshot, step: Send) -> Facts:
     asked, oldest = {invoice.pk for invoice in step.invoices}, step.invoices[0]
-    return Facts(
+    facts = Facts(
         kind=MessageKind.REMINDER,
         stage=step.stage,
         lines=_lines(step.invoices, snapshot),
@@ -39,6 +39,12 @@ def reminder_facts(snapshot: Snapshot, step: Send) -> Facts:
         follows_part_payment=any(invoice.restart_on for invoice in step.invoices),
         **_parties(snapshot, escalate=step.stage == Stage.FIRM),
     )
+    return _by_phone(facts, step.number.number, step.number.name) if step.number else facts
+
+
+def _by_phone(facts: Facts, number: str, name: str = "") -> Facts:
+    reached = {"phone": number, "contact": name, "to": (), "cc": (), "attachments": ()}
+    return facts.model_copy(update=reached)
 
 
 def with_plan_offer(facts: Facts, snapshot: Snapshot) -> Facts:
@@ -124,6 +130,8 @@ def answer_facts(snapshot: Snapshot, reply: Reply, purpose: Purpose) -> Facts | 
         in_reply_to=reply.message_id,
         **parties,
     )
+    if purpose == Purpose.TEXTED_LINK:
+        facts = _by_phone(facts, reply.sender)
     if purpose == Purpose.OWN_WORDS:
         return facts
     if facts.asking.minor <= 0 or reply.reading is None:

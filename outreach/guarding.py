@@ -14,6 +14,7 @@ from compliance.verdict import Finding, Verdict
 from compliance.vocabulary import FREEZING_HOLDS, CustomerKind, HoldKind, MessageKind
 from outreach.dossier import Dossier
 from outreach.models import Delivery, Draft
+from outreach.phone.numbers import zones_of
 
 
 def situation_of(
@@ -30,13 +31,16 @@ def situation_of(
         asking=facts.asking,
         customer_kind=CustomerKind(snapshot.customer.kind),
         holds=_holds_on(facts, snapshot),
-        has_address=bool(facts.to),
+        has_address=bool(facts.recipients),
         paused=merchant.paused_since is not None,
         lapsed=merchant.lapsed_since is not None,
         books_fresh_on=books.fresh_on if books else None,
         reminders=tuple(past.at for past in history if past.kind == MessageKind.REMINDER),
         other_contacts=tuple(past.at for past in history if past.kind != MessageKind.REMINDER),
         merchant_reminders_today=reminders_today,
+        is_call=facts.channel == "call",
+        number_zones=zones_of(facts.phone) if facts.phone else (),
+        spoke_at=dossier.phone.spoke_at,
         waived=frozenset(draft.waived if draft else ()),
     )
 
@@ -125,8 +129,10 @@ def judge_draft(draft: Draft, dossier: Dossier, *, reminders_today: int = 0) -> 
         + Verdict(tuple(_objections(draft, snapshot))).waiving(situation.waived)
         + check_timing(situation, now=snapshot.now)
         + judge_caps(situation, snapshot)
-        + judge_words(draft.words, draft.facts, snapshot, waived=situation.waived)
+        + Verdict(tuple(dossier.phone.objections_to(draft.facts)))
     )
+    if not situation.is_call:  # its draft only describes the call
+        verdict += judge_words(draft.words, draft.facts, snapshot, waived=situation.waived)
     return Verdict(tuple(dict.fromkeys(verdict.findings)))
 
 

@@ -19,7 +19,7 @@ from ledger.models import Decision
 if TYPE_CHECKING:
     from agents.encoder import Encoder
 
-Agent = Literal["diplomat", "replies", "investigator", "preflight", "tone_coach"]
+Agent = Literal["diplomat", "replies", "investigator", "preflight", "tone_coach", "voice"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,10 @@ class _OverBudget:
 
 def configured_model(agent: Agent) -> Model | None:
     chosen = settings.DUNWELL_MODELS.get(agent)
-    return connect(**chosen, timeout=settings.DUNWELL_MODEL_TIMEOUT) if chosen else None
+    timeout = settings.DUNWELL_MODEL_TIMEOUT
+    if agent == "voice":  # Twilio waits 15 seconds for a whole turn
+        timeout = min(timeout, 2.5)
+    return connect(**chosen, timeout=timeout) if chosen else None
 
 
 def model_for(agent: Agent, *, now: datetime) -> Model | None:

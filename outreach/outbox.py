@@ -27,6 +27,7 @@ from outreach.guarding import verdict_on
 from outreach.mail.choice import transport_for
 from outreach.mail.transport import Envelope, NotSent, OutcomeUnknown, Transport
 from outreach.models import Delivery, DeliveryStatus, DraftStatus, Mailbox
+from outreach.phone.transports import phone_transport
 from outreach.rendering import render_html, stop_link
 from outreach.replies.addresses import reply_address
 from payments.catching_up import catch_up_on_payments, customers_in_doubt
@@ -62,15 +63,16 @@ def send_due(*, clock: Clock) -> OutboxResult:
     if _replies_could_be_missed(clock()):
         due = due.exclude(unsent_reminder)
     due = due.exclude(unsent_reminder & Q(customer_id__in=customers_in_doubt(clock())))
-    transports: dict[bool, Transport] = {}
+    transports: dict[tuple[str, bool], Transport] = {}
     with ExitStack() as connections:
-        for delivery_id, dry_run in list(due.values_list("pk", "dry_run")):
-            if dry_run not in transports:
-                transport = transport_for(dry_run=dry_run)
-                transports[dry_run] = connections.enter_context(closing(transport))
+        for delivery_id, channel, dry_run in list(
+            due.values_list("pk", "draft__channel", "dry_run")
+        ):
+            if (way := (channel, dry_run)) not in transports:
+                transports[way] = connections.enter_context(closing(_transport(*way)))
             failed_before = result.failed
             try:
-                _deliver(delivery_id, transports[dry_run], result, clock)
+                _deliver(delivery_id, transports[way], result, clock)
             except Exception as error:
                 logger.exception("Delivery %s failed", delivery_id)
                 outcomes.report_crash(delivery_id, error, now=clock())
@@ -80,6 +82,12 @@ def send_due(*, clock: Clock) -> OutboxResult:
             if failures_in_a_row == _MOST_FAILURES_IN_A_ROW:
                 break
     return result
+
+
+def _transport(channel: str, dry_run: bool) -> Transport:
+    if channel == "email":
+        return transport_for(dry_run=dry_run)
+    return phone_transport(channel, dry_run=dry_run)
 
 
 def _replies_could_be_missed(now: datetime) -> bool:
@@ -186,7 +194,7 @@ def _envelope(delivery: Delivery) -> Envelope:
         sender_name=facts.sender.name,
         sender=facts.sender.email,
         reply_to=reply_address(draft.case_id),
-        to=facts.to,
+        to=facts.recipients,
         cc=facts.cc,
         subject=draft.subject,
         text=draft.body,

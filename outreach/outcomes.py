@@ -205,7 +205,7 @@ def _log(action: str, claim: Claim, reasoning: str, now: datetime) -> None:
         "verdict": claim.verdict,
         "policy_version": claim.snapshot.setting.policies.version,
         "reasoning": reasoning,
-        "personal": {"to": facts.to, "cc": facts.cc},
+        "personal": {"to": facts.recipients, "cc": facts.cc},
     }
     record(draft_row(action, delivery.draft, CONCIERGE, **details), now=now)
 

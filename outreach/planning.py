@@ -31,6 +31,7 @@ from outreach.facts import (
 from outreach.guarding import judge_caps, situation_of
 from outreach.labels import silent_after
 from outreach.models import Draft, DraftStatus, Reply
+from outreach.phone.facts import script_for
 from outreach.replies.effects import hand_to_a_person
 from outreach.writing import Attempt, Team, about, brief_for, ledger_facts, write
 
@@ -181,7 +182,9 @@ def _remind(plan: Plan, step: Send, open_drafts: dict[str, Draft], team: Team) -
     if step.broken_promise:
         plan.acts.append(partial(report_broken, step.broken_promise))
     verdict = _may_write(plan, facts)
-    if verdict.allowed:
+    if verdict.allowed and step.number:
+        _propose_call(plan, facts, step.reasoning, open_drafts)
+    elif verdict.allowed:
         brief = brief_for(plan.dossier, facts, step.reasoning)
         attempt = write(brief, snapshot, team, calls=plan.calls)
         if attempt.proposal.words is None:
@@ -198,6 +201,15 @@ def _remind(plan: Plan, step: Send, open_drafts: dict[str, Draft], team: Team) -
     plan.needs_person = bool(verdict.breaches)  # our own template was refused
     cause = _cause(snapshot, " ".join(verdict.rule_ids))
     plan.vetoes += plan.wait(cause, sentence, _veto_row(plan, facts, verdict))
+
+
+def _propose_call(plan: Plan, facts: Facts, why: str, open_drafts: dict[str, Draft]) -> None:
+    """Its lines are fixed, so there is nothing to write, and it always waits for a person."""
+    words = script_for(facts, plan.snapshot)
+    draft = new_draft(plan.snapshot, facts, words, engine="call graph", reasoning=why)
+    open_drafts[draft.kind] = draft
+    details = {"facts": ledger_facts(facts), "verdict": Verdict(), "reasoning": why}
+    plan.written.append((draft, plan.row("draft.written", DIPLOMAT, **details)))
 
 
 def _may_write(plan: Plan, facts: Facts) -> Verdict:
@@ -237,8 +249,8 @@ def _keep(
         reply=reply,
     )
     draft.goes_by_itself = (
-        facts.name_in_policy in plan.snapshot.policy.auto_send
-        and bool(review and review.outcome == "pass" and facts.to)
+        facts.may_go_alone(plan.snapshot.policy.auto_send)
+        and bool(review and review.outcome == "pass" and facts.recipients)
         and not (attempt.note or (facts.stage and facts.instalments))
         and proposal.confidence >= _SURE_ENOUGH_TO_GO_ALONE
     )

@@ -22,6 +22,7 @@ from outreach.dossier import Dossier, PastContact, load_dossiers, routing_of
 from outreach.guarding import judge_draft, situation_of
 from outreach.models import Delivery, Draft
 from outreach.outcomes import ANSWERS_THAT_START_A_CONVERSATION, advance_invoices
+from outreach.phone.reach import load_reach
 from outreach.planning import Plan, plan_case
 from outreach.writing import Team
 
@@ -86,7 +87,9 @@ def project(
         dry_run=not merchant.is_live,
         draft__kind=MessageKind.REMINDER,
     )
-    loop = _Loop(load_dossiers(chosen, setting=setting, now=now), now)
+    dossiers = load_dossiers(chosen, setting=setting, now=now)
+    reach = load_reach([dossier.snapshot for dossier in dossiers])  # any may come to a call
+    loop = _Loop([replace(d, phone=reach[d.snapshot.case.pk]) for d in dossiers], now)
     loop.reminders_on[today] = sent_today.count()
     end = start_of(last_day + timedelta(days=1), merchant.zone)
     loop.run_until(end)

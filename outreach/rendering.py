@@ -132,6 +132,11 @@ def _identity(facts: Facts) -> list[str]:
 
 
 def render_text(words: Words, facts: Facts) -> str:
+    if facts.channel == "call":
+        return f"{words.opening}\n\n{words.closing}\n"
+    if facts.channel == "sms":
+        opt_out = phrasebook(facts.locale).say("footer.text_opt_out")
+        return f"{' '.join(words.opening.split())} {facts.pay_link} {opt_out}"
     insert = _insert(facts, phrasebook(facts.locale))
     paragraphs = [
         words.opening,
@@ -146,6 +151,8 @@ def render_text(words: Words, facts: Facts) -> str:
 
 
 def render_html(words: Words, facts: Facts) -> str:
+    if facts.phone:
+        return render_to_string("email/spoken.html", {"text": render_text(words, facts)})
     book = phrasebook(facts.locale)
     context = {
         "words": words,

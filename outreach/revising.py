@@ -13,6 +13,7 @@ from compliance.guard import is_waivable
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
+from outreach.dossier import Dossier
 from outreach.drafts import BY_A_PERSON, end_drafts, new_draft
 from outreach.guarding import judge_words
 from outreach.models import Draft, DraftStatus
@@ -25,7 +26,7 @@ _LONGEST_INSTRUCTION = 1000
 def revise_draft(*, draft_id: int, words: Words, actor: Actor, now: datetime) -> Draft:
     """Replaces a draft by one in a person's words, on the same facts."""
     require_role(actor, Role.APPROVER)
-    old, dossier = current_draft(draft_id, [DraftStatus.PENDING], now)
+    old, dossier = _revisable(draft_id, now)
     words, review = check_own_words(words, old.facts, dossier.snapshot, actor=actor)
     change = "A person changed the words."
     return _replace(draft_id, words, BY_A_PERSON, review, change, actor, now)
@@ -37,7 +38,7 @@ def instruct_revision(*, draft_id: int, instruction: str, actor: Actor, now: dat
     instruction = " ".join(instruction.replace("\0", "").split())
     if not 0 < len(instruction) <= _LONGEST_INSTRUCTION:
         raise DraftRefused(f"Give an instruction of up to {_LONGEST_INSTRUCTION} characters.")
-    old, dossier = current_draft(draft_id, [DraftStatus.PENDING], now)
+    old, dossier = _revisable(draft_id, now)
     told = {"previous_words": old.words, "member_instruction": instruction, "must_send": True}
     brief = brief_for(dossier, old.facts, f"A person asked: {instruction}").model_copy(update=told)
     calls: list[Row] = []
@@ -50,6 +51,13 @@ def instruct_revision(*, draft_id: int, instruction: str, actor: Actor, now: dat
         raise DraftRefused(f"Nothing changed. {attempt.proposal.reasoning}")
     change = f"A person asked for: “{instruction}”. {attempt.proposal.reasoning}"
     return _replace(draft_id, words, attempt.answer.call.engine, attempt.review, change, actor, now)
+
+
+def _revisable(draft_id: int, now: datetime) -> tuple[Draft, Dossier]:
+    draft, dossier = current_draft(draft_id, [DraftStatus.PENDING], now)
+    if draft.facts.phone:
+        raise DraftRefused("A call or a text keeps to approved lines. Approve it, or reject it.")
+    return draft, dossier
 
 
 def check_own_words(
@@ -90,7 +98,7 @@ def _replace(
     now: datetime,
 ) -> Draft:
     # Read again: a payment may have come while the models were being asked.
-    old, dossier = current_draft(draft_id, [DraftStatus.PENDING], now)
+    old, dossier = _revisable(draft_id, now)
     end_drafts({old: "A person revised it."}, DraftStatus.REVISED, actor=actor, now=now)
     then = dossier.as_when_written(old).snapshot
     draft = new_draft(

@@ -28,7 +28,10 @@ _SECTIONS = {
     "settings": ("Settings", "merchant", "settings"),
 }
 _BELONGS_TO = {
-    **dict.fromkeys(["customers", "invoices", "contacts", "holds", "terms", "no-address"], "cases"),
+    **dict.fromkeys(
+        ["customers", "invoices", "contacts", "holds", "terms", "calls", "consents", "no-address"],
+        "cases",
+    ),
     **dict.fromkeys(["members", "setup"], "settings"),
     "outbox": "drafts",
     "cheques": "receipts",

@@ -11,6 +11,8 @@ from cases.models import Case
 from intake.importing import ImportOptions
 from intake.uploads import queue_import
 from outreach.models import Draft
+from outreach.phone.consents import record_consent
+from outreach.phone.conversation import open_call, returned_call, take_turn
 from tests.backoffice.mail import arrives, read_as
 from tests.intake.papers import AGREEMENT, contract_pdf, saved
 from tests.world import Bill
@@ -67,6 +69,13 @@ def fill_everything(world):
     content = world.export(Bill("Z", "1.00", customer=NAME)).read_bytes()
     upload = {"name": f"{NAME}.csv", "content": content, "options": ImportOptions()}
     queue_import(**upload, confirm_first=True, **world.by_operator)
+    case = world.stored_case(f"{NAME} s")
+    given = {"given_on": world.today, "source": NAME, "covers_texts": True}
+    consent = {"customer_id": case.customer_id, "number": "207 555 0142", "name": NAME, **given}
+    record_consent(**consent, **world.by_operator)
+    call = returned_call(sid="CA1", number="+12075550142", now=world.now)
+    open_call(call.pk, sid="CA1", answered_by="", now=world.now)
+    take_turn(call, 1, NAME, now=world.now)
     invite(email="new@staff.example", role=Role.VIEWER, by_mail=False, **world.by_operator)
     text = AGREEMENT.replace("This Agreement is governed", f"{NAME} It is governed")
     contract = saved(world, contract_pdf(text), "<script>alert(2).pdf")

@@ -1,5 +1,6 @@
 """What a message is written from. Code fills these in; no writer may change them."""
 
+from collections.abc import Container
 from datetime import date
 from enum import StrEnum
 
@@ -37,6 +38,8 @@ class Purpose(StrEnum):
     PLAN = "plan"
     INSTALMENT = "instalment"
     AUTOMATIC_INSTALMENT = "automatic_instalment"
+    LINK = "link"  # the pay link, asked for in a call
+    TEXTED_LINK = "texted_link"
     WELFARE_NOTE = "welfare_note"
     OWN_WORDS = "own_words"  # a person's
 
@@ -70,6 +73,7 @@ class Facts(Value):
     is_private_person: bool = False
     to: tuple[str, ...] = ()
     cc: tuple[str, ...] = ()
+    phone: str = ""  # for a call or a text, which have no `to`
     pay_link: str
     lines: tuple[Line, ...]  # what it asks for, or gives thanks for
     credits: tuple[Line, ...] = ()
@@ -89,6 +93,21 @@ class Facts(Value):
     @property
     def asking(self) -> Money:
         return self.money(sum(line.outstanding for line in (*self.lines, *self.credits)))
+
+    @property
+    def channel(self) -> str:
+        if not self.phone:
+            return "email"
+        return "call" if self.stage == Stage.CALL else "sms"
+
+    @property
+    def recipients(self) -> tuple[str, ...]:
+        return (self.phone,) if self.phone else self.to
+
+    def may_go_alone(self, auto_send: Container[str]) -> bool:
+        """A link was promised in the call, and its words are fixed."""
+        is_a_link = self.purpose in (Purpose.LINK, Purpose.TEXTED_LINK)
+        return is_a_link or self.name_in_policy in auto_send
 
     @property
     def is_instalment_reminder(self) -> bool:

@@ -77,7 +77,7 @@ class WorkItemList(Listing):
 
 def page_concerned(item: WorkItem) -> str:
     kind, _, pk = item.subject.partition(":")
-    if kind in ("case", "delivery", "draft", "receipt", "reply") and pk.isdecimal():
+    if kind in ("call", "case", "delivery", "draft", "receipt", "reply") and pk.isdecimal():
         return url(kind, int(pk))
     if kind == "contract" and item.customer_id:
         return contracts_page(item.customer_id)

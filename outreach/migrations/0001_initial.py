@@ -104,6 +104,8 @@ class Migration(migrations.Migration):
                             ("plan", "Plan"),
                             ("instalment", "Instalment"),
                             ("automatic_instalment", "Automatic instalment"),
+                            ("link", "Link"),
+                            ("texted_link", "Texted link"),
                             ("welfare_note", "Welfare note"),
                             ("own_words", "Own words"),
                         ],

@@ -1,6 +1,49 @@
+"""Ends the calls whose last webhook never came, and forgets old audio."""
+
+import logging
+from datetime import datetime, timedelta
+
 from celery import shared_task
+
+from accounts import clock
+from compliance.refusal import Refusal
+from ledger.tenancy import merchant_scope
+from outreach.mail.transport import NotSent, OutcomeUnknown
+from outreach.phone.conversation import end_call
+from outreach.phone.models import Call, CallStatus, Clip, Line
+from outreach.tasks import wake
+
+logger = logging.getLogger(__name__)
+
+LAST_STATUSES = ("completed", "busy", "no-answer", "canceled", "failed")
+_ASK_AFTER = timedelta(minutes=3)
+_OVER_AFTER = timedelta(hours=1)
 
 
 @shared_task
 def sweep_calls() -> None:
-    pass
+    now = clock.now()
+    Clip.objects.across_merchants().filter(made_at__lt=now - timedelta(days=1)).delete()
+    unended = Call.objects.across_merchants().exclude(status=CallStatus.ENDED)
+    for call in unended.filter(started_at__lt=now - _ASK_AFTER):
+        with merchant_scope(call.merchant_id):
+            if how := _how_it_ended(call, now):
+                end_call(call.pk, how=how, now=now)
+                wake(call.merchant_id)
+
+
+def _how_it_ended(call: Call, now: datetime) -> str:
+    from outreach.phone.twilio import Twilio  # the SDK is slow to import
+
+    status = ""
+    try:
+        if line := Line.objects.exclude(number="").first():
+            twilio = Twilio.of(line)
+            dialled = {"from_": line.number, "to": call.number}
+            sid = call.sid or twilio.find_call(**dialled, since=call.started_at)
+            status = twilio.status_of(sid) if sid else ""
+    except (NotSent, OutcomeUnknown, Refusal) as fault:
+        logger.warning("Call %s could not be looked up: %r", call.pk, fault)
+    if status in LAST_STATUSES:
+        return status
+    return "unknown" if now - call.started_at > _OVER_AFTER else ""

@@ -69,7 +69,7 @@ def draft_message(draft: Draft, *, is_too_long: bool, now: datetime) -> Message:
 def _email(draft: Draft) -> str:
     facts = draft.facts
     heads = {
-        "To": ", ".join(facts.to),
+        "To": ", ".join(facts.recipients),
         "Cc": ", ".join(facts.cc),
         "Subject": draft.subject,
         "Attached": ", ".join(attachment.name for attachment in facts.attachments),

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compliance.calendar import add_business_days, next_writing_moment
+from compliance.calendar import add_business_days
 from compliance.guard import check_caps, check_timing
 from compliance.policy import Policy
 from compliance.situation import Place
@@ -132,11 +132,10 @@ def test_until_is_the_first_allowed_moment(
 )
 def test_holidays_follow_the_region(country: str, region: str, day: int) -> None:
     place, epiphany = Place(NEW_YORK, country, region), at("2026-01-06 09:00")
-    assert next_writing_moment(policy=Policy(), place=place, now=epiphany) == epiphany.replace(
-        day=day
-    )
-    heedless = Policy(observe_holidays=False)
-    assert next_writing_moment(policy=heedless, place=place, now=epiphany) == epiphany
+    until = check_timing(situation(place=place), now=epiphany).until
+    assert (until or epiphany) == epiphany.replace(day=day)
+    heedless = situation(place=place, policy=Policy(observe_holidays=False))
+    assert check_timing(heedless, now=epiphany).until is None
 
 
 @pytest.mark.parametrize(

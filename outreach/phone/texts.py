@@ -1,0 +1,28 @@
+"""Texts that come in."""
+
+import re
+from datetime import datetime
+
+from accounts.merchants import current_merchant
+from ledger.actor import CUSTOMER
+from outreach.phone.consents import restart_number, stop_number
+from outreach.phone.hearing import take_message
+
+# TC-REVOKE names these. Any other way of saying it is read like a reply.
+_STOP = {"stop", "stopall", "quit", "end", "revoke", "optout", "cancel", "unsubscribe"}
+
+
+def receive_text(*, sid: str, number: str, body: str, now: datetime) -> str:
+    """Returns the fixed answer that carriers require, if any. Twilio confirms a STOP itself."""
+    word = re.sub(r"[\W_]", "", body.lower())
+    if word in _STOP:
+        stop_number(number=number, by_keyword=True, actor=CUSTOMER, now=now)
+    elif word in ("start", "unstop"):
+        restart_number(number=number, actor=CUSTOMER, now=now)
+    elif word in ("help", "info"):
+        merchant = current_merchant()
+        reach_us = merchant.phone or merchant.email
+        return f"{merchant.name}: for help, contact {reach_us}. Reply STOP to opt out."
+    else:
+        take_message(number=number, subject="A text", text=body, key=sid, now=now)
+    return ""
