@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
@@ -23,13 +23,17 @@ from cases.models import (
     Document,
     Hold,
     Invoice,
+    LaterLimitation,
+    LegalChoices,
     Promise,
     PromiseStatus,
+    ValidationNotice,
 )
+from compliance.limitation import Period, limitation_period
 from compliance.money import Money
 from compliance.policy import Policy
 from compliance.situation import Place
-from compliance.vocabulary import PERSONAL_HOLDS
+from compliance.vocabulary import PERSONAL_HOLDS, CustomerKind
 
 
 class Pdf(NamedTuple):
@@ -44,10 +48,12 @@ class Setting:
     merchant: Merchant
     policies: Policies
     books: Books | None
+    legal: LegalChoices
 
     @classmethod
     def current(cls) -> "Setting":
-        return cls(current_merchant(), current_policies(), Books.objects.first())
+        legal = LegalChoices.objects.first() or LegalChoices()
+        return cls(current_merchant(), current_policies(), Books.objects.first(), legal)
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,8 @@ class Snapshot:
     promises: list[Promise]  # oldest first
     pdfs: dict[int, Pdf]  # by invoice id
     now: datetime
+    later_limitations: dict[int, date] = field(default_factory=dict)  # by invoice id
+    notices: list[ValidationNotice] = field(default_factory=list)  # oldest first
 
     @property
     def customer(self) -> Customer:
@@ -97,9 +105,54 @@ class Snapshot:
     def debts(self) -> list[Invoice]:
         return [invoice for invoice in self.invoices if invoice.outstanding > 0]
 
+    @property
+    def is_person(self) -> bool:
+        return self.customer.kind != CustomerKind.BUSINESS
+
+    @property
+    def validated_on(self) -> date | None:
+        """A validation notice stands until all that it listed is paid."""
+        return next((n.sent_on for n in self.notices if any(map(n.covers, self.debts))), None)
+
+    @cached_property
+    def limitation_period(self) -> Period:
+        law = self.customer.governing_law
+        return limitation_period(law, customer=self.place, is_person=self.is_person)
+
+    def estimated_limitation(self, invoice: Invoice) -> date | None:
+        start = invoice.earliest_due or invoice.due or invoice.issued
+        return start and self.limitation_period.last_day(start)
+
+    @cached_property
+    def limitations(self) -> dict[int, date]:
+        """The last day on which each debt may be pursued, by invoice id."""
+        estimates = ((i.pk, self.estimated_limitation(i)) for i in self.debts)
+        return {pk: max(day, self.later_limitations.get(pk, day)) for pk, day in estimates if day}
+
+    @property
+    def limitation_today(self) -> date:
+        rehearsed = self.setting.legal.rehearsed_day
+        return rehearsed if rehearsed and not self.merchant.is_live else self.today
+
+    @cached_property
+    def barred_ids(self) -> set[int]:
+        today = self.limitation_today
+        return {pk for pk, last_day in self.limitations.items() if last_day < today}
+
+    @property
+    def is_all_barred(self) -> bool:
+        return bool(self.debts) and len(self.barred_ids) == len(self.debts)
+
+    def without_barred(self) -> "Snapshot":
+        """As the customer may be shown it: a payment could revive a time-barred debt."""
+        if self.is_all_barred or not self.barred_ids:
+            return self
+        return replace(self, invoices=[i for i in self.invoices if i.pk not in self.barred_ids])
+
     @cached_property
     def held_invoice_ids(self) -> set[int]:
         whole = {hold.invoice_id for hold in self.holds if hold.invoice_id and not hold.amount}
+        whole |= self.barred_ids
         return whole | {i.pk for i in self.debts if self.set_aside(i) >= i.outstanding}
 
     def set_aside(self, invoice: Invoice) -> int:
@@ -175,6 +228,12 @@ def load_snapshots(cases: QuerySet[Case], *, setting: Setting, now: datetime) ->
         "pk"
     )
     pdfs = {row[0]: Pdf(*row[1:]) for row in documents.values_list("invoice_id", "pk", "size")}
+    later = LaterLimitation.objects.filter(invoice__case_id__in=case_ids)
+    later_limitations = dict(later.values_list("invoice_id", "last_day"))
+    persons = [case.pk for case in loaded if case.customer.kind != CustomerKind.BUSINESS]
+    notices = ValidationNotice.objects.filter(
+        case_id__in=persons, dry_run=not setting.merchant.is_live
+    ).order_by("pk")
 
     snapshots = []
     for case in loaded:
@@ -192,6 +251,8 @@ def load_snapshots(cases: QuerySet[Case], *, setting: Setting, now: datetime) ->
                 ],
                 promises=[promise for promise in promises if promise.case_id == case.pk],
                 pdfs=pdfs,
+                later_limitations=later_limitations,
+                notices=[notice for notice in notices if notice.case_id == case.pk],
                 now=now,
             )
         )

@@ -92,7 +92,7 @@ def at_pay_link(
             if case is None:
                 raise Http404
             with merchant_scope(case.merchant_id):
-                visit = Visit(request, load_snapshot(case.pk, now=clock.now()))
+                visit = Visit(request, load_snapshot(case.pk, now=clock.now()).without_barred())
                 if is_frozen(visit.snapshot) and not even_if_frozen:
                     response = visit.page("frozen")
                 else:

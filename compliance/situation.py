@@ -45,6 +45,14 @@ class Situation:
     number_zones: tuple[ZoneInfo, ...] = ()  # of the area code, for a call or a text
     spoke_at: datetime | None = None  # the last telephone conversation
     waived: frozenset[str] = frozenset()  # policy rules that the owner waived for this draft
+    time_barred: tuple[str, ...] = ()  # what it would pursue that is past its limitation date
+    # For a consumer or sole trader. Days are the customer's.
+    consumers_on: bool = False  # the owner's switch
+    stage: Stage | None = None
+    validated_on: date | None = None  # when the validation notice went
+    needs_pre_action_protocol: bool = False
+    letter_sent_on: date | None = None
+    replied_on: date | None = None  # the customer's latest
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,10 @@
-"""Whether a kind of message may go to a customer at all. These findings block."""
+"""Whether a kind of message may go to a customer at all. A finding blocks, bar a legal wait."""
 
 from collections.abc import Iterator
 from datetime import datetime
 
 from compliance.calendar import local_time
+from compliance.persons import findings_for_a_person
 from compliance.situation import Situation, StandingHold
 from compliance.verdict import Finding, Verdict
 from compliance.vocabulary import FREEZING_HOLDS, HoldKind, MessageKind
@@ -36,6 +37,8 @@ _NEEDS_FRESH_BOOKS = {MessageKind.REMINDER, MessageKind.STATEMENT}
 def check_standing(situation: Situation, *, now: datetime) -> Verdict:
     findings = (
         *_holds(situation),
+        *_limitation(situation),
+        *findings_for_a_person(situation, now),
         *_reach(situation),
         *_balance(situation),
         *_books(situation, now),
@@ -66,6 +69,12 @@ def _finding_for(hold: StandingHold) -> Finding:
         )
     held = "An invoice" if hold.on_invoice else "The customer"
     return Finding("POL-HOLD", f"{held} is on hold: {hold.kind.replace('_', ' ')}.", legal=False)
+
+
+def _limitation(situation: Situation) -> Iterator[Finding]:
+    if barred := situation.time_barred:
+        what = barred[0] + (f" and {len(barred) - 1} more" if barred[1:] else "")
+        yield Finding("RF-STALE", f"The limitation date of {what} has passed.", legal=True)
 
 
 def _reach(situation: Situation) -> Iterator[Finding]:

@@ -37,6 +37,8 @@ def next_step(dossier: Dossier) -> Send | Wait:
     dated = [invoice for invoice in snapshot.chaseable if invoice.due]
     if not snapshot.debts:
         return Wait("settled", "Nothing is owed.")
+    if snapshot.is_all_barred:
+        return Wait("time_barred", "Every open invoice is past its limitation date.")
     routing = routing_of(snapshot)
     if routing.route == Route.ATTORNEY:
         reasoning = f"{routing.reasoning} Nothing is sent unless a person re-routes the case."

@@ -48,7 +48,9 @@ def routing_of(snapshot: Snapshot) -> Routing:
     if snapshot.case.chosen_route:
         return Routing(Route(snapshot.case.chosen_route), "A person chose this route.")
     conduct = Conduct(snapshot.customer.conduct)
-    return route_case(overdue=snapshot.overdue, conduct=conduct, policy=snapshot.policy)
+    return route_case(
+        overdue=snapshot.without_barred().overdue, conduct=conduct, policy=snapshot.policy
+    )
 
 
 def load_dossiers(cases: QuerySet[Case], *, setting: Setting, now: datetime) -> list[Dossier]:

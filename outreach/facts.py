@@ -12,7 +12,7 @@ from agents.replies.values import Reading
 from cases.models import ContactRole, Invoice, InvoiceKind
 from cases.snapshot import Snapshot
 from compliance.money import Money
-from compliance.vocabulary import CustomerKind, HoldKind, MessageKind, Stage
+from compliance.vocabulary import HoldKind, MessageKind, Stage
 from outreach.cadence import Send
 from outreach.models import Reply
 from payments.stripe.mandates import has_active_mandate
@@ -72,6 +72,8 @@ def instalment_facts(snapshot: Snapshot) -> Facts | None:
     if plan is None or day is None or day > snapshot.today or not plan.amount:
         return None
     covered = [i for i in snapshot.debts if plan.covers(i)]
+    if any(invoice.pk in snapshot.barred_ids for invoice in covered):
+        return None
     is_automatic = has_active_mandate(plan)
     return Facts(
         kind=MessageKind.REMINDER,
@@ -144,7 +146,8 @@ def _terms(purpose: Purpose, reading: Reading, facts: Facts, snapshot: Snapshot)
     amount = Money.rounded(reading.amount, facts.currency).minor if reading.amount else None
     if purpose == Purpose.COPY:
         named = [i for i in snapshot.debts if i.number in reading.invoice_numbers]
-        wanted = named or [i for i in snapshot.debts if snapshot.is_overdue(i)] or snapshot.debts
+        debts = snapshot.without_barred().debts
+        wanted = named or [i for i in debts if snapshot.is_overdue(i)] or debts
         attachments = _attachments(wanted, snapshot)
         return {"attachments": attachments if len(attachments) == len(wanted) else ()}
     if purpose == Purpose.PART_PAYMENT:
@@ -173,7 +176,7 @@ def _name_of(address: str, snapshot: Snapshot) -> str:
 def _parties(snapshot: Snapshot, *, escalate: bool) -> dict[str, Any]:
     merchant, customer = snapshot.merchant, snapshot.customer
     to = [contact for contact in snapshot.recipients if contact.role == ContactRole.TO]
-    is_private_person = customer.kind != CustomerKind.BUSINESS
+    is_private_person = snapshot.is_person
     copied = snapshot.addresses(ContactRole.COPY)
     if escalate:
         copied += snapshot.addresses(ContactRole.ESCALATION)
@@ -190,6 +193,7 @@ def _parties(snapshot: Snapshot, *, escalate: bool) -> dict[str, Any]:
         "customer": customer.name,
         "contact": to[0].name if len(to) == 1 else "",
         "is_private_person": is_private_person,
+        "needs_validation": is_private_person and snapshot.validated_on is None,
         "to": [contact.email for contact in to],
         "cc": [] if is_private_person else copied,  # FD-THIRD
         "pay_link": snapshot.case.pay_link,

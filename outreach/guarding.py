@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from agents.diplomat.facts import Facts, Purpose, Words
 from cases.models import Hold
 from cases.snapshot import Snapshot
 from compliance.calendar import start_of
 from compliance.guard import check_caps, check_standing, check_timing, check_wording
-from compliance.jurisdictions import governing_state
+from compliance.jurisdictions import governing_state, jurisdiction_at, jurisdiction_for
 from compliance.situation import Situation, StandingHold, Wording
 from compliance.verdict import Finding, Verdict
-from compliance.vocabulary import FREEZING_HOLDS, CustomerKind, HoldKind, MessageKind
+from compliance.vocabulary import FREEZING_HOLDS, CustomerKind, HoldKind, MessageKind, Stage
 from outreach.dossier import Dossier
+from outreach.mail.reading import EmailType
 from outreach.models import Delivery, Draft
 from outreach.phone.numbers import zones_of
 
@@ -42,7 +44,36 @@ def situation_of(
         number_zones=zones_of(facts.phone) if facts.phone else (),
         spoke_at=dossier.phone.spoke_at,
         waived=frozenset(draft.waived if draft else ()),
+        time_barred=_time_barred(facts, snapshot),
+        stage=facts.stage,
+        **(_as_a_person(dossier) if snapshot.is_person else {}),
     )
+
+
+def _time_barred(facts: Facts, snapshot: Snapshot) -> tuple[str, ...]:
+    listed = {line.invoice_id for line in (*facts.lines, *facts.later)}
+    # With nothing else owed, a message that they did not ask for can only be about these.
+    if snapshot.is_all_barred and facts.kind in (MessageKind.STATEMENT, MessageKind.ONE_OFF):
+        listed = snapshot.barred_ids
+    barred = listed & snapshot.barred_ids
+    return tuple(str(invoice) for invoice in snapshot.debts if invoice.pk in barred)
+
+
+def _as_a_person(dossier: Dossier) -> dict[str, Any]:
+    snapshot, place = dossier.snapshot, dossier.snapshot.place
+    law = snapshot.customer.governing_law
+    governing = jurisdiction_for(law, customer=place, merchant=snapshot.merchant.place)
+    lettered = [i for i in snapshot.chaseable if i.stage in (Stage.DEMAND_LETTER, Stage.SPECIALIST)]
+    replies = [reply.received_at for reply in dossier.replies if reply.type == EmailType.REPLY]
+    return {
+        "consumers_on": snapshot.setting.legal.consumers_since is not None,
+        "validated_on": snapshot.validated_on,
+        "needs_pre_action_protocol": any(
+            each.needs_pre_action_protocol for each in (governing, jurisdiction_at(place))
+        ),
+        "letter_sent_on": lettered[0].stage_sent_on if lettered else None,
+        "replied_on": max(replies).astimezone(place.zone).date() if replies else None,
+    }
 
 
 def _holds_on(facts: Facts, snapshot: Snapshot) -> tuple[StandingHold, ...]:

@@ -7,6 +7,7 @@ from typing import Any
 from accounts.merchants import current_merchant
 from agents.diplomat.facts import Purpose
 from cases.bulk import save_fields
+from cases.consumers import note_validation
 from cases.holds import place_hold
 from cases.models import DUE_NOW, Case, Chased, Invoice, Promise, PromiseStatus, WorkKind
 from cases.promises import record_plan
@@ -126,6 +127,10 @@ def _count_as_made(claim: Claim, status: DeliveryStatus, note: str, now: datetim
     if delivery.dry_run and current_merchant().is_live:
         return
     invoice_ids = [line.invoice_id for line in draft.facts.lines]
+    if draft.facts.carries_validation:
+        listed = [*invoice_ids, *(line.invoice_id for line in draft.facts.later)]
+        today = claim.snapshot.today
+        note_validation(draft.case, invoice_ids=listed, on=today, dry_run=delivery.dry_run)
     if draft.reply_id:
         _record_answer(claim, draft.reply_id, invoice_ids, now)
     elif draft.kind == MessageKind.THANK_YOU:

@@ -76,7 +76,9 @@ def project(
     merchant.paused_since = None
     today = now.astimezone(merchant.zone).date()
     last_day = today + timedelta(days=days)
-    setting = Setting(merchant, policies or current.policies, Books(fresh_on=last_day))
+    setting = Setting(
+        merchant, policies or current.policies, Books(fresh_on=last_day), current.legal
+    )
     cases = Case.objects.filter(is_open=True)
     if customer_id is not None:
         cases = cases.filter(customer_id=customer_id)

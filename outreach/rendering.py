@@ -1,12 +1,13 @@
 """Sets a writer's words around the facts, as text and as HTML."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.template.loader import render_to_string
 
 from agents.diplomat.facts import Facts, Line, Purpose, Words
 from agents.diplomat.phrasebook import Phrasebook, phrasebook
+from cases.consumers import validation_notice
 from compliance.crisis import DIRECTORY, crisis_line
 from compliance.money import Money, parsed_locale
 from compliance.vocabulary import MessageKind, Stage
@@ -33,6 +34,7 @@ class Insert:
     total: TableRow | None = None
     asides: Sequence[tuple[str, list[TableRow]]] = ()  # each under its heading
     note: str = ""
+    rights: str = ""  # the validation notice
     link_label: str = ""
     button: str = ""  # with none, there is no pay link
     small_print: str = ""
@@ -67,6 +69,14 @@ def _rows(lines: tuple[Line, ...], facts: Facts, book: Phrasebook) -> list[Table
 
 
 def _insert(facts: Facts, book: Phrasebook) -> Insert:
+    insert = _insert_by_kind(facts, book)
+    if not facts.carries_validation:
+        return insert
+    notice = validation_notice(creditor=facts.sender.name, amount=facts.owed, locale=facts.locale)
+    return replace(insert, rights=notice)
+
+
+def _insert_by_kind(facts: Facts, book: Phrasebook) -> Insert:
     if facts.kind == MessageKind.WELFARE_NOTE:
         return Insert(note=where_to_find_help(facts.country, book))
     opt_out = book.say("footer.opt_out")
@@ -145,6 +155,7 @@ def render_text(words: Words, facts: Facts) -> str:
         insert.note,
         insert.button and f"{insert.link_label}\n{facts.pay_link}",
         words.closing,
+        insert.rights,
         f"--\n{' · '.join(_identity(facts))}\n{insert.small_print}".strip(),
     ]
     return "\n\n".join(filter(None, paragraphs)) + "\n"

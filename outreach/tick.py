@@ -11,7 +11,8 @@ from django.db.models import Max, Q
 
 from accounts.merchants import current_merchant
 from cases.bulk import save_fields
-from cases.changes import mark_due
+from cases.changes import mark_changed, mark_due
+from cases.deadlines_watch import watch_deadlines
 from cases.models import DUE_NOW, Case, WorkKind
 from cases.snapshot import Setting
 from cases.worklist import ask_a_person, close_items_about, note_reach
@@ -154,7 +155,9 @@ def _commit(planned: list[Plan], now: datetime) -> list[Plan]:
         now=now,
     )
     _retry_deliveries(plans, now)
+    _warn_of_deadlines(plans, now)
     _update_cases(plans, now)
+    mark_changed(customer_ids=[p.snapshot.customer.pk for p in plans if _lists_a_barred_debt(p)])
     for plan in plans:
         for act in plan.acts:
             act(now=now)
@@ -206,6 +209,23 @@ def _retry_deliveries(plans: list[Plan], now: datetime) -> None:
     ]
     waiting = Delivery.objects.filter(draft_id__in=approved, status=DeliveryStatus.QUEUED)
     waiting.filter(Q(attempts=0) | Q(next_try_at=None)).update(next_try_at=now)
+
+
+def _warn_of_deadlines(plans: list[Plan], now: datetime) -> None:
+    next_warnings = watch_deadlines([plan.snapshot for plan in plans], now=now)
+    for plan in plans:
+        plan.wake_times += filter(None, [next_warnings.get(plan.snapshot.case.pk)])
+
+
+def _lists_a_barred_debt(plan: Plan) -> bool:
+    """The guard would hold such a draft back for good, and younger invoices with it."""
+    barred = plan.snapshot.barred_ids
+    return bool(barred) and any(
+        line.invoice_id in barred
+        for draft in plan.dossier.open_drafts
+        if draft not in plan.stale
+        for line in (*draft.facts.lines, *draft.facts.later)
+    )
 
 
 def _update_cases(plans: list[Plan], now: datetime) -> None:

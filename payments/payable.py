@@ -35,7 +35,8 @@ class NotPayable(Refusal):
 
 
 def is_frozen(snapshot: Snapshot) -> bool:
-    return any(hold.kind == HoldKind.BANKRUPTCY for hold in snapshot.holds)  # BK-STAY
+    is_stayed = any(hold.kind == HoldKind.BANKRUPTCY for hold in snapshot.holds)  # BK-STAY
+    return is_stayed or snapshot.is_all_barred  # RF-STALE
 
 
 def pending_receipts(case: Case) -> list[Receipt]:
@@ -68,7 +69,8 @@ def open_to_payment(snapshot: Snapshot) -> list[Invoice]:
     on_its_way = [receipt.invoice_ids for receipt in pending_receipts(snapshot.case)]
     if not all(on_its_way):
         return []
-    return [debt for debt in snapshot.debts if not any(debt.pk in ids for ids in on_its_way)]
+    closed = [*on_its_way, snapshot.barred_ids]
+    return [debt for debt in snapshot.debts if not any(debt.pk in ids for ids in closed)]
 
 
 def payable(

@@ -17,8 +17,9 @@ from accounts.merchants import create_merchant
 from accounts.models import Member, Merchant
 from accounts.policies import change_policy, current_policies
 from cases.books import confirm_books
+from cases.deadlines import rehearse_old_books
 from cases.models import Books
-from compliance.calendar import moment_at
+from compliance.calendar import moment_at, spell
 from intake.importing import Imported, ImportOptions, ImportRefused, import_file
 from intake.readers.recognise import read_file
 from intake.readers.values import ReadOptions, Receivables
@@ -57,7 +58,7 @@ def set_up_demo(path: Path, options: ImportOptions, *, timezone: str, now: datet
         options = replace(options, replace_layout=True)
         imported = import_file(path=path, options=options, actor=OPERATOR, now=now)
         change_policy(values={"draft_without_address": True}, actor=OPERATOR, now=now)
-        imported.notes.extend(_treat_as_fresh(merchant, now))
+        imported.notes.extend(_treat_as_fresh(merchant, now) + _treat_as_in_time(merchant, now))
     return Demo(merchant, imported, imported.notes)
 
 
@@ -114,6 +115,16 @@ def _treat_as_fresh(merchant: Merchant, now: datetime) -> list[str]:
     return [
         f"The export is {age} days old. The demo treats it as fresh; "
         "real chasing would wait for a new one."
+    ]
+
+
+def _treat_as_in_time(merchant: Merchant, now: datetime) -> list[str]:
+    day = rehearse_old_books(today=now.astimezone(merchant.zone).date(), actor=OPERATOR, now=now)
+    if day is None:
+        return []
+    return [
+        f"These books end on {spell(day)}, so the demo judges limitation dates as on that day. "
+        "Once you go live, a debt that is too old to sue for is not chased."
     ]
 
 

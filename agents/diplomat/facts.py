@@ -71,6 +71,7 @@ class Facts(Value):
     customer: str
     contact: str = ""
     is_private_person: bool = False
+    needs_validation: bool = False  # a person who has not had the validation notice
     to: tuple[str, ...] = ()
     cc: tuple[str, ...] = ()
     phone: str = ""  # for a call or a text, which have no `to`
@@ -93,6 +94,15 @@ class Facts(Value):
     @property
     def asking(self) -> Money:
         return self.money(sum(line.outstanding for line in (*self.lines, *self.credits)))
+
+    @property
+    def carries_validation(self) -> bool:
+        return self.needs_validation and self.owed.minor > 0 and not self.phone
+
+    @property
+    def owed(self) -> Money:
+        """All that it lists, whether or not it asks for it."""
+        return self.asking + self.money(sum(line.outstanding for line in self.later))
 
     @property
     def channel(self) -> str:

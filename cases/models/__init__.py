@@ -1,4 +1,12 @@
 from cases.models.customers import DUE_NOW, Case, Contact, ContactRole, Customer
+from cases.models.deadlines import (
+    Bankruptcy,
+    Chapter,
+    DeadlineWarning,
+    LaterLimitation,
+    LegalChoices,
+    ValidationNotice,
+)
 from cases.models.documents import (
     PDF,
     Contract,
@@ -16,20 +24,25 @@ from cases.models.worklist import WorkItem, WorkKind
 __all__ = [
     "DUE_NOW",
     "PDF",
+    "Bankruptcy",
     "Books",
     "Case",
+    "Chapter",
     "Chased",
     "Contact",
     "ContactRole",
     "Contract",
     "ContractTerm",
     "Customer",
+    "DeadlineWarning",
     "Document",
     "Entry",
     "EntryKind",
     "Hold",
     "Invoice",
     "InvoiceKind",
+    "LaterLimitation",
+    "LegalChoices",
     "Note",
     "OwnEntry",
     "PaidInvoice",
@@ -37,6 +50,7 @@ __all__ = [
     "PromiseStatus",
     "StatedInvoice",
     "TermStatus",
+    "ValidationNotice",
     "WorkItem",
     "WorkKind",
 ]

@@ -21,6 +21,7 @@ class WorkKind(StrEnum):
     REFUND = "refund"
     RETURNED_PAYMENT = "returned_payment"
     DELIVERY = "delivery"
+    DEADLINE = "deadline"
 
 
 class WorkItem(MerchantOwned):

@@ -25,10 +25,12 @@ def registry() -> dict[str, Jurisdiction]:
 
 def jurisdiction_for(governing_law: str, *, customer: Place, merchant: Place) -> Jurisdiction:
     """The contract's choice, else the customer's place. One with no file gets the general one."""
-    if governing_law.strip():
-        return _named(governing_law)
     is_nearby = country_code(customer) == country_code(merchant) and not customer.region
-    return jurisdiction_at(merchant if is_nearby else customer)
+    place = merchant if is_nearby else customer
+    found = _named(governing_law) if governing_law.strip() else jurisdiction_at(place)
+    if found.key == GENERAL and country_code(place) in ("US", "CA"):
+        return found.model_copy(update={"paper": "letter"})
+    return found
 
 
 def jurisdiction_at(place: Place) -> Jurisdiction:

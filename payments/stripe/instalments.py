@@ -125,6 +125,7 @@ def _due_under(mandate_id: int, now: datetime) -> _Due | None:
         or mandate.method not in methods_of(mandate.account, snapshot.case.currency)
         or snapshot.plan != plan
         or _are_books_stale(snapshot)
+        or any(invoice.pk in snapshot.barred_ids for invoice in covered)
         or any(_stops_charging(hold, covered) for hold in snapshot.holds)
     ):
         return None

@@ -1,0 +1,176 @@
+"""Warns members of deadlines. A case wakes for its next warning, so an idle tick reads nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from django.conf import settings
+
+from accounts.notices import page_members
+from cases import bankruptcy as bankrupt
+from cases.bulk import batches
+from cases.deadlines import WARNING, near_limitation
+from cases.models import Bankruptcy, Case, DeadlineWarning, WorkItem, WorkKind
+from cases.snapshot import Snapshot
+from cases.worklist import ask_a_person, close_items_about
+from compliance.calendar import spell, start_of
+from ledger.actor import Actor
+from ledger.recording import Row, record
+
+DEADLINES = Actor.rule("deadlines")
+
+# Days ahead, furthest first. The last is the day after.
+_BEFORE_LIMITATION = (WARNING.days, 30, -1)
+_BEFORE_A_CLAIM = (60, 30, 14, 7, 1, -1)
+_BEFORE_RECLAIMING = (20, 7, 2, -1)
+_MOST_NAMED = 3
+_MOST_IN_A_NOTICE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class _Warning:
+    case: Case
+    subject: str  # of its work item
+    keys: tuple[str, ...]  # it is given if any of them is new
+    summary: str
+
+
+def watch_deadlines(snapshots: Sequence[Snapshot], *, now: datetime) -> dict[int, datetime]:
+    """Under the merchant's lock. Gives what is due, and says when each case's next one is."""
+    bankruptcies = bankrupt.bankruptcies_of(snapshots)
+    standing: list[_Warning] = []
+    wake_times = {}
+    for snapshot in snapshots:
+        standing += _of_limitation(snapshot)
+        days = _limitation_days(snapshot)
+        if snapshot.debts and (bankruptcy := bankruptcies.get(snapshot.case.customer_id)):
+            standing += _of_bankruptcy(bankruptcy, snapshot)
+            days += _days(bankrupt.claim_deadline(bankruptcy), _BEFORE_A_CLAIM)
+            days += _days(bankrupt.reclamation_deadline(bankruptcy, snapshot), _BEFORE_RECLAIMING)
+        if day := min((day for day in days if day > snapshot.today), default=None):
+            wake_times[snapshot.case.pk] = start_of(day, snapshot.place.zone)
+    _close_what_is_over(snapshots, {warning.subject for warning in standing}, now)
+    if new := _new_among(standing):
+        _give(new, snapshots[0], now)
+    return wake_times
+
+
+def _days(deadline: date | None, distances: Sequence[int]) -> list[date]:
+    if deadline is None or deadline.year == date.max.year:
+        return []
+    return [deadline - timedelta(days=distance) for distance in distances]
+
+
+def _limitation_days(snapshot: Snapshot) -> list[date]:
+    if snapshot.limitation_today != snapshot.today:  # a demo's stands still
+        return []
+    deadlines = set(snapshot.limitations.values())
+    return [day for deadline in deadlines for day in _days(deadline, _BEFORE_LIMITATION)]
+
+
+def _key(about: str, deadline: date, distances: Sequence[int], today: date) -> str:
+    """It changes at each distance reached, so one that was slept through is never given late."""
+    reached = sum((deadline - today).days <= distance for distance in distances)
+    return f"{about}:{deadline}:{reached}"
+
+
+def _of_limitation(snapshot: Snapshot) -> Iterator[_Warning]:
+    near, today = near_limitation(snapshot), snapshot.limitation_today
+    if not near:
+        return
+    sentences = []
+    if passed := [str(invoice) for invoice, day in near if day < today]:
+        sentences.append(f"No longer chased, as the time to sue may be over: {_some(passed)}.")
+    if ahead := [(day, str(invoice)) for invoice, day in near if day >= today]:
+        names = _some([name for _, name in ahead])
+        sentences.append(
+            f"The time to sue over {names} may run out as soon as {spell(min(ahead)[0])}. "
+            "An invoice is not chased after its date."
+        )
+    keys = (_key(f"limitation:{i.pk}", day, _BEFORE_LIMITATION, today) for i, day in near)
+    summary = " ".join([*sentences, "Ask counsel, who may advise a later date."])
+    yield _Warning(snapshot.case, f"limitation:{snapshot.case.pk}", tuple(keys), summary)
+
+
+def _of_bankruptcy(bankruptcy: Bankruptcy, snapshot: Snapshot) -> Iterator[_Warning]:
+    case, today = snapshot.case, snapshot.today
+    if claim := bankrupt.claim_deadline(bankruptcy):
+        subject = f"claim:{case.customer_id}"
+        whose = "The court's" if bankruptcy.court_deadline else "Our estimate of the"
+        summary = (
+            f"{whose} deadline for your claim in the bankruptcy "
+            f"{'is' if claim >= today else 'was'} {spell(claim)}. Dunwell does not file it."
+        )
+        yield _Warning(case, subject, (_key(subject, claim, _BEFORE_A_CLAIM, today),), summary)
+    else:
+        subject = f"claim-date:{case.customer_id}"
+        summary = (
+            "We cannot estimate the deadline for your claim in this insolvency. "
+            "Find it in the court's or administrator's notice, and record it."
+        )
+        yield _Warning(case, subject, (f"{subject}:{bankruptcy.filed_on}",), summary)
+    reclaim = bankrupt.reclamation_deadline(bankruptcy, snapshot)
+    may_be_goods = bankrupt.reclaimable(bankruptcy, snapshot) or bankrupt.undated(snapshot)
+    if reclaim and reclaim >= today and may_be_goods:
+        subject = f"reclaim:{case.pk}"
+        summary = (
+            "If they received goods from you in the 45 days before filing, a written demand for "
+            f"their return is due by {spell(reclaim)}. Goods of the last 20 days may be paid first."
+        )
+        key = _key(subject, reclaim, _BEFORE_RECLAIMING, today)
+        yield _Warning(case, subject, (key,), summary)
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _close_what_is_over(snapshots: Sequence[Snapshot], standing: set[str], now: datetime) -> None:
+    ours = {f"{name}:{s.case.pk}" for s in snapshots for name in ("limitation", "reclaim")}
+    solvent = {s.case.customer_id for s in snapshots if not bankrupt.is_bankrupt(s)}
+    ours |= {f"{name}:{pk}" for pk in solvent for name in ("claim", "claim-date")}
+    items = WorkItem.objects.filter(
+        kind=WorkKind.DEADLINE,
+        closed_at=None,
+        customer_id__in={snapshot.case.customer_id for snapshot in snapshots},
+    )
+    close_items_about((ours - standing) & set(items.values_list("subject", flat=True)), now=now)
+
+
+def _new_among(warnings: list[_Warning]) -> list[_Warning]:
+    given: set[str] = set()
+    for batch in batches({key for warning in warnings for key in warning.keys}):
+        given.update(DeadlineWarning.objects.filter(key__in=batch).values_list("key", flat=True))
+    new, rows = [], []
+    for warning in warnings:
+        if keys := set(warning.keys) - given:
+            new.append(warning)
+            given |= keys
+            rows += [DeadlineWarning(merchant_id=warning.case.merchant_id, key=k) for k in keys]
+    DeadlineWarning.objects.bulk_create(rows)
+    return new
+
+
+def _give(warnings: list[_Warning], snapshot: Snapshot, now: datetime) -> None:
+    rows = []
+    for warning in warnings:
+        case, subject, summary = warning.case, warning.subject, warning.summary
+        customer_id = case.customer_id
+        ask_a_person(
+            WorkKind.DEADLINE, subject=subject, summary=summary, customer_id=customer_id, now=now
+        )
+        about = {"subject": subject}
+        rows.append(
+            Row("deadline.warned", DEADLINES, customer_id, case.pk, about, reasoning=summary)
+        )
+    record(*rows, now=now)
+    lines = [f"{w.case.customer.name}: {w.summary}" for w in warnings[:_MOST_IN_A_NOTICE]]
+    if more := warnings[_MOST_IN_A_NOTICE:]:
+        lines.append(f"The worklist has {len(more)} more.")
+    names = _some(list(dict.fromkeys(warning.case.customer.name for warning in warnings)))
+    page_members(
+        subject=f"A legal deadline: {names}",
+        text="\n\n".join([*lines, f"{settings.DUNWELL_BASE_URL}/m/{snapshot.merchant.slug}/"]),
+        now=now,
+    )
