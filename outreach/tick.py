@@ -218,7 +218,7 @@ def _warn_of_deadlines(plans: list[Plan], now: datetime) -> None:
 
 
 def _lists_a_barred_debt(plan: Plan) -> bool:
-    """The guard would hold such a draft back for good, and younger invoices with it."""
+    """Nobody could approve such a draft, and younger invoices would wait behind it."""
     barred = plan.snapshot.barred_ids
     return bool(barred) and any(
         line.invoice_id in barred

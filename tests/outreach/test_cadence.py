@@ -2,6 +2,7 @@ from datetime import date, time, timedelta
 
 import pytest
 
+from cases.consumers import switch_consumers
 from cases.customers import change_customer, choose_route, set_contact
 from cases.models import ContactRole
 from compliance.vocabulary import Label, Route
@@ -195,6 +196,7 @@ def test_copies_join_at_their_stage_but_never_for_a_private_person(world):
         set_contact(customer_id=customer_id, email=email, role=role, **world.by_operator)
     world.chase()
     world.live_until(date(2026, 3, 18))
+    switch_consumers(on=True, **world.by_operator)
     change_customer(customer_id=customer_id, values={"kind": "consumer"}, **world.by_operator)
     world.pay("100.00", reference="1001")
     world.live_until(date(2026, 3, 25))

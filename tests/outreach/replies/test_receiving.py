@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
+from cases.consumers import switch_consumers
 from cases.models import Customer
 from outreach.mail.reading import read_email
 from outreach.models import Mailbox, Reply
@@ -213,6 +214,7 @@ def test_the_governing_law_adds_its_own_caps(world):
         "restart_after_days=1",
     )
     world.import_books(Bill("1001", "500.00", due=-90))
+    switch_consumers(on=True, **world.by_operator)
     world.run("customer", HARBOR, "kind=consumer", "region=TX")
     Customer.objects.update(governing_law="Massachusetts")
     world.chase()
