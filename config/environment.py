@@ -27,6 +27,7 @@ _USUAL_VENDORS = {
     "preflight": "gemini",
     "voice": "gemini",
     "tone_coach": "anthropic",  # so that one vendor checks the other
+    "specialist": "anthropic",
 }
 _USUAL_MODELS = {"gemini": "gemini-flash-latest", "anthropic": "claude-sonnet-5-6"}
 

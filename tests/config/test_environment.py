@@ -18,6 +18,7 @@ def test_one_vendor_writes_and_another_checks(monkeypatch):
     chosen = vendors(monkeypatch, GEMINI_API_KEY="a", ANTHROPIC_API_KEY="b")
 
     assert chosen.pop("tone_coach").startswith("anthropic:")
+    assert chosen.pop("specialist").startswith("anthropic:")
     assert set(chosen.values()) == {"gemini:gemini-flash-latest"}
 
 
