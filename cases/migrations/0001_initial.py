@@ -337,6 +337,33 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="EnteredRate",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("table", models.CharField(max_length=40)),
+                ("first", models.DateField()),
+                ("last", models.DateField()),
+                ("percent", models.DecimalField(decimal_places=4, max_digits=7)),
+                ("source", models.CharField(max_length=200)),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Invoice",
             fields=[
                 (
@@ -362,6 +389,7 @@ class Migration(migrations.Migration):
                             ("invoice", "Invoice"),
                             ("credit", "Credit"),
                             ("balance", "Balance"),
+                            ("charge", "Charge"),
                         ],
                         max_length=10,
                     ),
@@ -393,6 +421,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "charged_number",
+                    models.CharField(blank=True, help_text="That invoice's.", max_length=100),
+                ),
+                (
+                    "is_pursued",
+                    models.BooleanField(default=False, help_text="Though its principal is paid."),
+                ),
+                (
                     "stage",
                     models.CharField(
                         blank=True,
@@ -419,6 +455,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="invoices",
                         to="cases.case",
+                    ),
+                ),
+                (
+                    "charged_on",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="charge",
+                        to="cases.invoice",
                     ),
                 ),
                 (
@@ -544,6 +589,7 @@ class Migration(migrations.Migration):
                             ("credit", "Credit"),
                             ("payment", "Payment"),
                             ("reversal", "Reversal"),
+                            ("fee", "Fee"),
                             ("write_off", "Write off"),
                             ("correction", "Correction"),
                             ("transfer", "Transfer"),
@@ -961,6 +1007,37 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Waiver",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("dated", models.DateField()),
+                (
+                    "invoice",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="waiver",
+                        to="cases.invoice",
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="WorkItem",
             fields=[
                 (
@@ -984,6 +1061,8 @@ class Migration(migrations.Migration):
                             ("left_to_a_person", "Left to a person"),
                             ("hold", "Hold"),
                             ("unclaimed_money", "Unclaimed money"),
+                            ("charges", "Charges"),
+                            ("missing_rate", "Missing rate"),
                             ("refund", "Refund"),
                             ("returned_payment", "Returned payment"),
                             ("delivery", "Delivery"),
@@ -1159,6 +1238,88 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.UniqueConstraint(
                         fields=("customer", "email"), name="one_contact_per_address"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ChargeBasis",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "ground",
+                    models.CharField(
+                        choices=[
+                            ("none", "None"),
+                            ("contract", "Contract"),
+                            ("statute", "Statute"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("statute", models.CharField(blank=True, max_length=40)),
+                (
+                    "term",
+                    models.JSONField(
+                        help_text="The contract's late fee, as it was confirmed.", null=True
+                    ),
+                ),
+                (
+                    "fee",
+                    models.JSONField(
+                        help_text="A one-off fee that it agrees besides interest.", null=True
+                    ),
+                ),
+                (
+                    "fee_days",
+                    models.JSONField(default=list, help_text="The days late on which a fee falls."),
+                ),
+                (
+                    "day_count",
+                    models.CharField(
+                        choices=[
+                            ("actual/365", "Actual/365"),
+                            ("actual/360", "Actual/360"),
+                            ("30/360", "30/360"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "since",
+                    models.DateField(
+                        help_text="Invoices that were paid before this are left alone."
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+                (
+                    "customer",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="cases.customer",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("customer", None)),
+                        fields=("merchant",),
+                        name="one_default_basis",
                     )
                 ],
             },
