@@ -36,6 +36,8 @@ def post_own_entry(invoice: Invoice, *, kind: EntryKind, amount: int, dated: dat
     entry = move_outstanding(invoice, kind=kind, amount=amount, dated=dated)
     entry.save()
     invoice.save()
+    if invoice.is_charge:  # the books know only principal
+        return entry
     OwnEntry.objects.create(
         merchant_id=invoice.merchant_id,
         entry=entry,

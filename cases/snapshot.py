@@ -103,7 +103,19 @@ class Snapshot:
 
     @cached_property
     def debts(self) -> list[Invoice]:
-        return [invoice for invoice in self.invoices if invoice.outstanding > 0]
+        return [i for i in self.invoices if i.outstanding > 0 and i not in self.claimed_charges]
+
+    @cached_property
+    def claimed_charges(self) -> list[Invoice]:
+        """They go along with their invoices. Only those that an owner pursues are debts."""
+        owed = {invoice.pk for invoice in self.invoices if invoice.outstanding > 0}
+        charges = (i for i in self.invoices if i.is_charge and i.outstanding > 0)
+        return [i for i in charges if i.charged_on_id in owed or not i.is_pursued]
+
+    def with_charges(self, debts: Iterable[Invoice]) -> list[Invoice]:
+        """Principal first."""
+        ids = {debt.pk: debt for debt in debts}
+        return [*ids.values(), *(i for i in self.claimed_charges if i.charged_on_id in ids)]
 
     @property
     def is_person(self) -> bool:

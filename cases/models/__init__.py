@@ -1,3 +1,4 @@
+from cases.models.charges import ChargeBasis, EnteredRate, Ground, Waiver
 from cases.models.customers import DUE_NOW, Case, Contact, ContactRole, Customer
 from cases.models.deadlines import (
     Bankruptcy,
@@ -28,6 +29,7 @@ __all__ = [
     "Books",
     "Case",
     "Chapter",
+    "ChargeBasis",
     "Chased",
     "Contact",
     "ContactRole",
@@ -36,8 +38,10 @@ __all__ = [
     "Customer",
     "DeadlineWarning",
     "Document",
+    "EnteredRate",
     "Entry",
     "EntryKind",
+    "Ground",
     "Hold",
     "Invoice",
     "InvoiceKind",
@@ -51,6 +55,7 @@ __all__ = [
     "StatedInvoice",
     "TermStatus",
     "ValidationNotice",
+    "Waiver",
     "WorkItem",
     "WorkKind",
 ]

@@ -22,6 +22,7 @@ class InvoiceKind(StrEnum):
     INVOICE = "invoice"
     CREDIT = "credit"
     BALANCE = "balance"  # one age bucket of a summary
+    CHARGE = "charge"  # interest and fees that were claimed on an invoice; never in the books
 
 
 class Invoice(MerchantOwned):
@@ -49,6 +50,12 @@ class Invoice(MerchantOwned):
     closed_on = models.DateField(null=True)
     earmarked = models.BooleanField(default=False, help_text="A credit kept for something else.")
 
+    charged_on = models.OneToOneField(
+        "self", null=True, on_delete=models.PROTECT, related_name="charge"
+    )
+    charged_number = models.CharField(max_length=100, blank=True, help_text="That invoice's.")
+    is_pursued = models.BooleanField(default=False, help_text="Though its principal is paid.")
+
     stage = models.CharField(max_length=15, choices=choices(Stage), blank=True)
     stage_sent_on = models.DateField(null=True)
     was_chased = models.BooleanField(default=False)
@@ -69,7 +76,13 @@ class Invoice(MerchantOwned):
     def __str__(self) -> str:
         if self.kind == InvoiceKind.BALANCE:
             return f"Balance ({self.bucket})"
+        if self.is_charge:
+            return f"Interest and fees on {self.charged_number or 'an unnumbered invoice'}"
         return self.number or f"Unnumbered {self.kind}"
+
+    @property
+    def is_charge(self) -> bool:
+        return self.kind == InvoiceKind.CHARGE
 
 
 class Chased(MerchantOwned):
@@ -85,6 +98,7 @@ class EntryKind(StrEnum):
     CREDIT = "credit"
     PAYMENT = "payment"
     REVERSAL = "reversal"
+    FEE = "fee"  # interest and late fees, as they are claimed or withdrawn
     WRITE_OFF = "write_off"
     CORRECTION = "correction"  # from the books
     TRANSFER = "transfer"  # between a customer's balances; these add up to nothing

@@ -18,6 +18,8 @@ class WorkKind(StrEnum):
     LEFT_TO_A_PERSON = "left_to_a_person"
     HOLD = "hold"
     UNCLAIMED_MONEY = "unclaimed_money"
+    CHARGES = "charges"
+    MISSING_RATE = "missing_rate"
     REFUND = "refund"
     RETURNED_PAYMENT = "returned_payment"
     DELIVERY = "delivery"
