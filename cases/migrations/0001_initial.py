@@ -1237,7 +1237,9 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(
-                        fields=("customer", "email"), name="one_contact_per_address"
+                        condition=models.Q(("email", ""), _negated=True),
+                        fields=("customer", "email"),
+                        name="one_contact_per_address",
                     )
                 ],
             },

@@ -120,6 +120,7 @@ class Migration(migrations.Migration):
                 ),
                 ("number", models.CharField(db_index=True, max_length=16)),
                 ("name", models.CharField(max_length=200, verbose_name="whose number it is")),
+                ("covers_calls", models.BooleanField(default=True)),
                 ("covers_texts", models.BooleanField(default=False)),
                 ("given_on", models.DateField()),
                 ("source", models.CharField(max_length=300)),
@@ -160,6 +161,7 @@ class Migration(migrations.Migration):
                 ("state", models.JSONField()),
                 ("is_last", models.BooleanField(default=False)),
                 ("transfers", models.BooleanField(default=False)),
+                ("twiml", models.TextField(blank=True, help_text="As it was first given.")),
                 (
                     "call",
                     models.ForeignKey(
@@ -210,6 +212,34 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("merchant", "number"), name="one_stop")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Keyword",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("sid", models.CharField(max_length=40)),
+                ("number", models.CharField(max_length=16)),
+                ("word", models.CharField(max_length=20)),
+                ("received_at", models.DateTimeField()),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.merchant",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("merchant", "sid"), name="one_keyword")
                 ],
             },
         ),
