@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from accounts.merchants import current_merchant
 from agents.redaction import redact_cards
 from agents.voice import dialogue
-from agents.voice.values import CallFacts, Invoice, Turn
+from agents.voice.values import CallFacts, Effect, Invoice, Turn
 from cases.models import Case
 from cases.snapshot import load_snapshot
 from compliance.money import Money
@@ -28,7 +28,8 @@ _LONGEST = 500
 def rehearsal_page(request: HttpRequest) -> HttpResponse:
     facts = _facts()
     turn = dialogue.begin(facts)
-    exchanges, effects = [("", turn.text)], []
+    exchanges = [("", turn.text)]
+    effects: list[Effect] = []
     for typed in request.POST.getlist("said")[:_MOST_TURNS]:
         if turn.is_over:
             break

@@ -24,8 +24,8 @@ from outreach.dossier import routing_of
 from outreach.models_in_use import model_for
 from outreach.phone.consents import stop_number
 from outreach.phone.effects import Effects
-from outreach.phone.facts import call_facts
-from outreach.phone.hearing import cases_at, take_message
+from outreach.phone.facts import call_facts, facts_of_nobody
+from outreach.phone.hearing import cases_at, overhear, take_message
 from outreach.phone.models import Call, CallStatus, CallTurn
 from outreach.phone.reach import load_reach
 
@@ -113,20 +113,11 @@ def _commit(
 
 @merchant_lock()
 def _commit_message(call_id: int, number: int, heard: str, now: datetime) -> CallTurn:
-    call, merchant = Call.objects.get(pk=call_id), current_merchant()
+    call = Call.objects.get(pk=call_id)
     if first := call.turns.filter(number=number).first():
         return first
-    # Nothing of any debt is known here. The dialogue only listens for a crisis or a stop.
-    nobody = CallFacts(
-        today=now.astimezone(merchant.zone).date(),
-        merchant=merchant.name,
-        customer="",
-        currency=merchant.currency,
-        asking=1,
-        invoices=(),
-        country=merchant.country,
-    )
-    turn = dialogue.hear(dialogue.begin(nobody).state, nobody, heard)
+    nobody = facts_of_nobody(now)
+    turn = overhear(heard, nobody)
     if heard:
         message = {"subject": "A message by phone", "text": heard, "key": call.key.hex}
         take_message(number=call.number, **message, now=now)

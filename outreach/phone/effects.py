@@ -109,8 +109,8 @@ class Effects:
             case voice.DoNotCall():
                 stop_number(number=self.call.number, actor=CUSTOMER, now=self.now)
             case voice.WrongNumber():
-                reason = "It is the wrong number."
-                void_consents(number=self.call.number, reason=reason, actor=CUSTOMER, now=self.now)
+                why = "It is the wrong number."
+                void_consents(number=self.call.number, reason=why, actor=CUSTOMER, now=self.now)
             case voice.Preference():
                 self._note_preference(effect.text)
 

@@ -1,5 +1,8 @@
 """What the agent is told about a case, and what a reviewer is told about the call."""
 
+from datetime import datetime
+
+from accounts.merchants import current_merchant
 from agents.diplomat.facts import Facts, Words
 from agents.voice import dialogue
 from agents.voice.values import CallFacts, Invoice, SavedMethod
@@ -42,6 +45,20 @@ def call_facts(snapshot: Snapshot, *, contact: str = "", can_text: bool = False)
         can_text=can_text,
         can_email=bool(snapshot.addresses(ContactRole.TO)),
         saved_method=SavedMethod(kind="card", last4=card.last4) if card else None,
+    )
+
+
+def facts_of_nobody(now: datetime) -> CallFacts:
+    """For a caller who must hear nothing of any debt."""
+    merchant = current_merchant()
+    return CallFacts(
+        today=now.astimezone(merchant.zone).date(),
+        merchant=merchant.name,
+        customer="",
+        currency=merchant.currency,
+        asking=1,
+        invoices=(),
+        country=merchant.country,
     )
 
 

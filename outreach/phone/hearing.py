@@ -4,6 +4,8 @@ from datetime import datetime
 
 from agents.redaction import redact_cards
 from agents.replies.values import Reading
+from agents.voice import dialogue
+from agents.voice.values import CallFacts, Turn
 from cases.models import Case
 from ledger.actor import CUSTOMER
 from ledger.lock import merchant_lock
@@ -22,6 +24,11 @@ def cases_at(number: str) -> list[Case]:
     theirs = Consent.objects.filter(number=number, voided_at=None).values_list("customer_id")
     case_ids = [main_case_of(customer_id) for (customer_id,) in set(theirs)]
     return list(Case.objects.filter(pk__in=list(filter(None, case_ids))).order_by("pk"))
+
+
+def overhear(text: str, facts: CallFacts) -> Turn:
+    """Listens to a lone message for a crisis or a request to stop."""
+    return dialogue.hear(dialogue.begin(facts).state, facts, text)
 
 
 def act_on_words(

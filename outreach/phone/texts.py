@@ -4,11 +4,13 @@ import re
 from datetime import datetime
 
 from accounts.merchants import current_merchant
+from agents.voice.values import DoNotCall
 from ledger.actor import CUSTOMER
 from outreach.phone.consents import restart_number, stop_number
-from outreach.phone.hearing import take_message
+from outreach.phone.facts import facts_of_nobody
+from outreach.phone.hearing import overhear, take_message
 
-# TC-REVOKE names these. Any other way of saying it is read like a reply.
+# TC-REVOKE names these. Any other way of saying it counts too.
 _STOP = {"stop", "stopall", "quit", "end", "revoke", "optout", "cancel", "unsubscribe"}
 
 
@@ -24,5 +26,7 @@ def receive_text(*, sid: str, number: str, body: str, now: datetime) -> str:
         reach_us = merchant.phone or merchant.email
         return f"{merchant.name}: for help, contact {reach_us}. Reply STOP to opt out."
     else:
+        if DoNotCall() in overhear(body, facts_of_nobody(now)).effects:
+            stop_number(number=number, actor=CUSTOMER, now=now)
         take_message(number=number, subject="A text", text=body, key=sid, now=now)
     return ""

@@ -14,7 +14,7 @@ from payments.stripe.models import Mandate, MandateStatus
 
 
 def saved_card(snapshot: Snapshot) -> Mandate | None:
-    """One that they saved for an earlier plan. A debit by phone would need a recording (PAY-ACH)."""
+    """One saved for an earlier plan. A debit by phone would need a recording (PAY-ACH)."""
     account, allowed = current_account(), snapshot.policy.payment_methods
     if Method.CARD not in methods_of(account, snapshot.case.currency) or Method.CARD not in allowed:
         return None

@@ -1,11 +1,8 @@
 """Plays whole calls. The callee is a script, and does not hear what the agent says."""
 
-from typing import cast
-
 from agents.voice.dialogue import begin, hang_up, hear
 from agents.voice.values import CallFacts, CallState, Executor, Invoice
 from compliance.money import Money
-from outreach.models_in_use import Agent
 from rehearsal.evals.common_facts import FACTS
 from rehearsal.evals.examples import Engines, Example, Pairs, Score, Suite, has_same_amount
 
@@ -92,4 +89,4 @@ def _score(pairs: Pairs) -> dict[str, Score]:
     }
 
 
-SUITE = Suite(cast(Agent, "voice"), _predict, _score, given="turns")
+SUITE = Suite("voice", _predict, _score, given="turns")

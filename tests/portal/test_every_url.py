@@ -1,4 +1,4 @@
-"""Walks the portal's URLconf, so that a new page is held to these rules without being named here."""
+"""Walks the portal's URLconf, so that a new page is held to these rules without being named."""
 
 import pytest
 from django.db import connection
