@@ -262,6 +262,18 @@ class Migration(migrations.Migration):
                 ),
                 ("key", models.CharField(max_length=80)),
                 (
+                    "untold",
+                    models.TextField(blank=True, help_text="Its words, until they are emailed."),
+                ),
+                (
+                    "customer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="cases.customer",
+                    ),
+                ),
+                (
                     "merchant",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
