@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 
 from django.conf import settings
 
+from accounts.merchants import current_merchant
 from accounts.notices import page_members
 from cases import bankruptcy as bankrupt
 from cases.bulk import batches
@@ -15,6 +16,7 @@ from cases.snapshot import Snapshot
 from cases.worklist import ask_a_person, close_items_about
 from compliance.calendar import spell, start_of
 from ledger.actor import Actor
+from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 
 DEADLINES = Actor.rule("deadlines")
@@ -50,8 +52,7 @@ def watch_deadlines(snapshots: Sequence[Snapshot], *, now: datetime) -> dict[int
         if day := min((day for day in days if day > snapshot.today), default=None):
             wake_times[snapshot.case.pk] = start_of(day, snapshot.place.zone)
     _close_what_is_over(snapshots, {warning.subject for warning in standing}, now)
-    if new := _new_among(standing):
-        _give(new, snapshots[0], now)
+    _give_new(standing, now)
     return wake_times
 
 
@@ -83,10 +84,8 @@ def _of_limitation(snapshot: Snapshot) -> Iterator[_Warning]:
         sentences.append(f"No longer chased, as the time to sue may be over: {_some(passed)}.")
     if ahead := [(day, str(invoice)) for invoice, day in near if day >= today]:
         names = _some([name for _, name in ahead])
-        sentences.append(
-            f"The time to sue over {names} may run out as soon as {spell(min(ahead)[0])}. "
-            "An invoice is not chased after its date."
-        )
+        first = spell(min(ahead)[0])
+        sentences.append(f"The time to sue over {names} may run out as soon as {first}.")
     keys = (_key(f"limitation:{i.pk}", day, _BEFORE_LIMITATION, today) for i, day in near)
     summary = " ".join([*sentences, "Ask counsel, who may advise a later date."])
     yield _Warning(snapshot.case, f"limitation:{snapshot.case.pk}", tuple(keys), summary)
@@ -138,39 +137,45 @@ def _close_what_is_over(snapshots: Sequence[Snapshot], standing: set[str], now: 
     close_items_about((ours - standing) & set(items.values_list("subject", flat=True)), now=now)
 
 
-def _new_among(warnings: list[_Warning]) -> list[_Warning]:
+def _give_new(warnings: list[_Warning], now: datetime) -> None:
     given: set[str] = set()
     for batch in batches({key for warning in warnings for key in warning.keys}):
         given.update(DeadlineWarning.objects.filter(key__in=batch).values_list("key", flat=True))
-    new, rows = [], []
+    marks, rows = [], []
     for warning in warnings:
-        if keys := set(warning.keys) - given:
-            new.append(warning)
-            given |= keys
-            rows += [DeadlineWarning(merchant_id=warning.case.merchant_id, key=k) for k in keys]
-    DeadlineWarning.objects.bulk_create(rows)
-    return new
-
-
-def _give(warnings: list[_Warning], snapshot: Snapshot, now: datetime) -> None:
-    rows = []
-    for warning in warnings:
+        if not (keys := set(warning.keys) - given):
+            continue
+        given |= keys
         case, subject, summary = warning.case, warning.subject, warning.summary
-        customer_id = case.customer_id
+        theirs = {"merchant_id": case.merchant_id, "customer_id": case.customer_id}
+        marks.append(DeadlineWarning(key=keys.pop(), untold=summary, **theirs))
+        marks += [DeadlineWarning(key=key, **theirs) for key in keys]
         ask_a_person(
-            WorkKind.DEADLINE, subject=subject, summary=summary, customer_id=customer_id, now=now
+            WorkKind.DEADLINE,
+            subject=subject,
+            summary=summary,
+            customer_id=case.customer_id,
+            now=now,
         )
-        about = {"subject": subject}
-        rows.append(
-            Row("deadline.warned", DEADLINES, customer_id, case.pk, about, reasoning=summary)
-        )
+        about = (case.customer_id, case.pk, {"subject": subject})
+        rows.append(Row("deadline.warned", DEADLINES, *about, reasoning=summary))
+    DeadlineWarning.objects.bulk_create(marks)
     record(*rows, now=now)
-    lines = [f"{w.case.customer.name}: {w.summary}" for w in warnings[:_MOST_IN_A_NOTICE]]
-    if more := warnings[_MOST_IN_A_NOTICE:]:
+
+
+@merchant_lock()
+def tell_of_deadlines(*, now: datetime) -> None:
+    """One email for all that a tick found, however many batches it took."""
+    untold = DeadlineWarning.objects.exclude(untold="")
+    news = list(untold.order_by("pk").values_list("customer__name", "untold"))
+    if not news:
+        return
+    lines = [f"{name}: {summary}" for name, summary in news[:_MOST_IN_A_NOTICE]]
+    if more := news[_MOST_IN_A_NOTICE:]:
         lines.append(f"The worklist has {len(more)} more.")
-    names = _some(list(dict.fromkeys(warning.case.customer.name for warning in warnings)))
     page_members(
-        subject=f"A legal deadline: {names}",
-        text="\n\n".join([*lines, f"{settings.DUNWELL_BASE_URL}/m/{snapshot.merchant.slug}/"]),
+        subject=f"A legal deadline: {_some(list(dict(news)))}",
+        text="\n\n".join([*lines, f"{settings.DUNWELL_BASE_URL}/m/{current_merchant().slug}/"]),
         now=now,
     )
+    untold.update(untold="")

@@ -10,7 +10,7 @@ from compliance.vocabulary import CustomerKind, MessageKind, Stage
 
 TO_DISPUTE = timedelta(days=30)
 _TO_ANSWER_A_LETTER = timedelta(days=30)
-_AFTER_A_REPLY = timedelta(days=14)
+_AFTER_A_REPLY = timedelta(days=30)  # as the letter's information sheet promises
 
 
 def findings_for_a_person(situation: Situation, now: datetime) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from django.db.models import Max, Q
 from accounts.merchants import current_merchant
 from cases.bulk import save_fields
 from cases.changes import mark_changed, mark_due
-from cases.deadlines_watch import watch_deadlines
+from cases.deadlines_watch import tell_of_deadlines, watch_deadlines
 from cases.models import DUE_NOW, Case, WorkKind
 from cases.snapshot import Setting
 from cases.worklist import ask_a_person, close_items_about, note_reach
@@ -60,6 +60,8 @@ def tick(*, clock: Clock, on_progress: Callable[[int], None] = lambda done: None
     while case_ids := _claim_due_cases(due_by=started, now=clock()):
         work_cases(case_ids, result=result, now=clock())
         on_progress(len(case_ids))
+    if result.cases:
+        tell_of_deadlines(now=clock())
     outbox = send_due(clock=clock)
     result.sent += outbox.sent
     result.vetoed += outbox.vetoed
@@ -93,6 +95,7 @@ def work_case_now(case_id: int, *, now: datetime) -> None:
     """For a person who is looking at the case, and should not wait for the next tick."""
     Case.objects.filter(pk=case_id).update(due_at=now + _LEASE)
     work_cases([case_id], result=TickResult(), now=now)
+    tell_of_deadlines(now=now)
 
 
 def work_cases(case_ids: list[int], *, result: TickResult, now: datetime) -> None:

@@ -2,10 +2,12 @@
 
 import re
 from datetime import UTC, datetime
+from urllib.parse import urlencode
 from urllib.request import urlopen
 
 import pytest
 
+from rehearsal.demo import OWNER
 from tests.browser import browser_page
 from tests.fakes.http import free_port
 from tests.fakes.smtp import FakeMailServer
@@ -18,6 +20,21 @@ def zone_where_it_is_noon():
     return f"Etc/GMT{datetime.now(UTC).hour - 12:+d}"
 
 
+def to_customers(mail):
+    return [message for message in mail.messages if message.recipients != [OWNER]]
+
+
+def record_a_later_limitation_date(page, customer):
+    """A live merchant chases no debt that is too old to sue for, unless counsel says it may."""
+    page.get_by_role("navigation").get_by_role("link", name="Customers").click()
+    page.goto(f"{page.url.partition('?')[0]}?{urlencode({'q': customer})}")
+    page.get_by_role("link", name=customer, exact=True).first.click()
+    page.get_by_role("link", name="Record a later date").click()
+    page.get_by_label("Last day to sue").fill(f"{datetime.now(UTC).year + 2}-01-01")
+    page.get_by_label("Who advised it").fill("Counsel: they acknowledged the debt in writing.")
+    page.get_by_role("button", name="Record a later date").click()
+
+
 @pytest.mark.skipif(not SHARED.is_dir(), reason="the real exports are absent")
 @pytest.mark.parametrize("export", ["qbo-ar-aging-summary.xlsx", "highradius-open-items.csv"])
 def test_a_reminder_from_a_real_export_is_approved_and_delivered(installation, export):
@@ -27,6 +44,7 @@ def test_a_reminder_from_a_real_export_is_approved_and_delivered(installation, e
         installation.env["DUNWELL_BASE_URL"] = f"http://127.0.0.1:{port}"
         with installation.running("demo", SHARED / "data/exports" / export, "--port", port) as demo:
             assert demo["drafted"] > 10
+            customer = installation.run("drafts")[0]["customer"]
             installation.run(
                 "merchant", "postal_address=1 Quay St", f"timezone={zone_where_it_is_noon()}"
             )
@@ -40,19 +58,24 @@ def test_a_reminder_from_a_real_export_is_approved_and_delivered(installation, e
             )
             installation.run("go-live")
             installation.run("tick")
+            is_out_of_time = not installation.run("drafts")
+            assert is_out_of_time or not export.startswith("highradius")  # it is from 2020
 
             with browser_page() as page:
                 page.goto(demo["sign_in"])
+                if is_out_of_time:
+                    record_a_later_limitation_date(page, customer)
+                    eventually(lambda: installation.run("drafts"))
                 page.get_by_role("navigation").get_by_role("link", name="Approvals").click()
                 page.get_by_role("link", name="Review").first.click()
                 page.get_by_label("Email").fill("ap@customer.example")
                 page.get_by_role("button", name="Add the address").click()
                 page.get_by_role("button", name="Approve", exact=True).click()
 
-                [message] = eventually(lambda: mail.messages)
+                [message] = eventually(lambda: to_customers(mail))
             text = text_of(message)
             total = re.search(r"Total overdue: (\S+)", text)[1]
             assert message.recipients == ["ap@customer.example"]
             assert total in urlopen(re.search(r"http://\S+", text)[0]).read().decode()
-    assert len(mail.messages) == 1
+    assert len(to_customers(mail)) == 1
     assert installation.run("verify")["ok"]

@@ -47,6 +47,8 @@ class DeadlineWarning(MerchantOwned):
     """One that members have had, so that none comes twice."""
 
     key = models.CharField(max_length=80)
+    customer = models.ForeignKey(Customer, on_delete=models.PROTECT, related_name="+")
+    untold = models.TextField(blank=True, help_text="Its words, until they are emailed.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant", "key"], name="one_per_warning")]

@@ -37,7 +37,7 @@ def test_recording_a_bankruptcy_freezes_the_customer_and_shows_its_dates(world, 
     assert "Claim by 11 May 2026 Our estimate" in page
     assert "Reclaim goods by 22 Mar 2026" in page
     assert "perhaps 1002, 1003" in page
-    assert "from those days: 1003 10 Feb 2026 $300.00 We know invoice dates, not delivery" in page
+    assert "those days: 1003 of 10 Feb 2026 $300.00 We know invoice dates, not delivery" in page
 
 
 def test_the_courts_deadline_replaces_the_estimate(world, record):

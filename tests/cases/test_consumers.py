@@ -126,5 +126,5 @@ def test_in_england_a_final_step_waits_for_the_pre_action_protocol(world, owner)
     assert verdict(world, Stage.SPECIALIST, date(2026, 7, 1)).rule_ids == ["UK-PAP"]
     assert verdict(world, Stage.SPECIALIST, date(2026, 5, 31), **letter).rule_ids == ["UK-PAP"]
     assert verdict(world, Stage.SPECIALIST, date(2026, 6, 1), **letter).allowed
-    assert verdict(world, Stage.SPECIALIST, date(2026, 6, 13), **replied).rule_ids == ["UK-PAP"]
-    assert verdict(world, Stage.SPECIALIST, date(2026, 6, 14), **replied).allowed
+    assert verdict(world, Stage.SPECIALIST, date(2026, 6, 29), **replied).rule_ids == ["UK-PAP"]
+    assert verdict(world, Stage.SPECIALIST, date(2026, 6, 30), **replied).allowed

@@ -39,6 +39,15 @@ def test_members_are_warned_180_and_30_days_ahead_and_once_it_has_passed(world):
     assert world.stored_case().due_at is None
 
 
+def test_a_crowd_of_old_debts_makes_one_email(world):
+    old = date(2015, 1, 5)
+    world.import_books(*(Bill(str(n), "50.00", old, f"Shop{n} Ltd") for n in range(210)))
+    world.tick()
+
+    [notice] = warnings()
+    assert "The worklist has 190 more." in notice.text
+
+
 def test_a_barred_invoice_is_left_out_of_reminders_statements_and_the_pay_link(world):
     in_texas(world, Bill("1001", "50000.00", due=date(2021, 1, 5)), YOUNG)
     world.chase()
