@@ -2,10 +2,14 @@
 
 from datetime import datetime
 
-from cases.models import WorkKind
+from accounts.models import Role
+from accounts.roles import require_role
+from cases.entries import write_off
+from cases.models import Invoice, WorkKind
 from cases.snapshot import Snapshot, load_snapshot
-from cases.worklist import ask_a_person
-from compliance.jurisdictions import Jurisdiction, jurisdiction_for
+from cases.worklist import ask_a_person, close_items_about
+from compliance.jurisdictions import GENERAL, Jurisdiction, jurisdiction_for
+from compliance.refusal import Refusal
 from ledger.actor import Actor
 from ledger.lock import merchant_lock
 from ledger.models import Decision
@@ -19,7 +23,7 @@ _JOINED = "specialist.joined"
 def join(*, case_id: int, now: datetime) -> None:
     """Asks no model, as the tick calls it under the lock. A repeat changes nothing."""
     snapshot = load_snapshot(case_id, now=now)
-    overdue = [invoice.pk for invoice in snapshot.debts if snapshot.is_overdue(invoice)]
+    overdue = [invoice.pk for invoice in overdue_invoices(snapshot)]
     if not overdue or joined_at(snapshot):
         return
     jurisdiction, why = chosen_jurisdiction(snapshot)
@@ -38,7 +42,7 @@ def join(*, case_id: int, now: datetime) -> None:
     record(row, now=now)
     ask_a_person(
         WorkKind.LEFT_TO_A_PERSON,
-        subject=work_subject(case_id),
+        subject=_subject(case_id),
         summary=f"The Specialist has joined, with {snapshot.overdue} still overdue. "
         "Open Next steps on the customer's page, and choose what to do.",
         customer_id=case.customer_id,
@@ -46,8 +50,22 @@ def join(*, case_id: int, now: datetime) -> None:
     )
 
 
-def work_subject(case_id: int) -> str:
+@merchant_lock()
+def write_off_overdue(*, case_id: int, reason: str, actor: Actor, now: datetime) -> None:
+    require_role(actor, Role.OWNER)
+    if not (overdue := overdue_invoices(load_snapshot(case_id, now=now))):
+        raise Refusal("Nothing is overdue.")
+    for invoice in overdue:
+        write_off(invoice_id=invoice.pk, reason=reason, actor=actor, now=now)
+    close_items_about([_subject(case_id)], now=now)
+
+
+def _subject(case_id: int) -> str:
     return f"specialist:{case_id}"
+
+
+def overdue_invoices(snapshot: Snapshot) -> list[Invoice]:
+    return [invoice for invoice in snapshot.debts if snapshot.is_overdue(invoice)]
 
 
 def joined_at(snapshot: Snapshot) -> datetime | None:
@@ -62,7 +80,7 @@ def chosen_jurisdiction(snapshot: Snapshot) -> tuple[Jurisdiction, str]:
     """With the reason, as a sentence."""
     law = snapshot.customer.governing_law
     jurisdiction = jurisdiction_for(law, customer=snapshot.place, merchant=snapshot.merchant.place)
-    is_general = jurisdiction.key == "general"
+    is_general = jurisdiction.key == GENERAL
     if law and is_general:
         why = f"The contract is governed by the law of {law}, which Dunwell has no notes on."
     elif law:
@@ -70,5 +88,5 @@ def chosen_jurisdiction(snapshot: Snapshot) -> tuple[Jurisdiction, str]:
     elif is_general:
         why = "No governing law is confirmed, and Dunwell has no notes on the customer's place."
     else:
-        why = f"No governing law is confirmed, so it goes by place: {jurisdiction.name}."
+        why = "No governing law is confirmed, so it goes by where the customer is taken to be."
     return jurisdiction, why
