@@ -18,9 +18,11 @@ from ledger.tenancy import merchant_scope
 from outreach.phone import conversation
 from outreach.phone.clips import clip_url
 from outreach.phone.models import Call, CallTurn, Clip, Line
-from outreach.phone.tasks import LAST_STATUSES
+from outreach.phone.tasks import LAST_STATUSES, page_now
 from outreach.phone.texts import receive_text
 from outreach.tasks import read_for_merchant, wake
+
+_NOBODY_ANSWERED = "I'm sorry, nobody could pick up. A person will be in touch. Goodbye."
 
 
 def _signed(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -40,6 +42,7 @@ def _signed(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         with merchant_scope(line.merchant_id):
             response = view(request, line, **arguments)
         # Only now, with the holds committed, is anyone paged.
+        transaction.on_commit(lambda: page_now.delay(merchant_id=line.merchant_id), robust=True)
         transaction.on_commit(
             lambda: read_for_merchant.delay(merchant_id=line.merchant_id), robust=True
         )
@@ -58,15 +61,24 @@ def _speak(turn: CallTurn | None, line: Line) -> HttpResponse:
 
     if turn is None:
         return HttpResponse(speech(text="", clip_url="", listen_at="", transfer_to=""), "text/xml")
+    if not turn.twiml:
+        CallTurn.objects.filter(pk=turn.pk, twiml="").update(twiml=_twiml_for(turn, line))
+        turn.refresh_from_db()
+    return HttpResponse(turn.twiml, "text/xml")
+
+
+def _twiml_for(turn: CallTurn, line: Line) -> str:
+    from outreach.phone.twilio import speech
+
     # The crisis line waits for no other service.
     is_crisis = CallState.model_validate(turn.state).escalation == Reason.WELFARE
-    twiml = speech(
+    return speech(
         text=turn.said,
         clip_url="" if is_crisis else clip_url(turn.said, now=clock.now()),
         listen_at="" if turn.is_last else line.hook(f"calls/{turn.call.key}/{turn.number + 1}"),
         transfer_to=line.transfer_number if turn.transfers else "",
+        then=line.hook("transferred"),
     )
-    return HttpResponse(twiml, "text/xml")
 
 
 @_signed
@@ -86,6 +98,15 @@ def call_turn(request: HttpRequest, line: Line, key: UUID, number: int) -> HttpR
         return _speak(conversation.take_turn(call, number, heard, now=now), line)
     answer = {"sid": _field(request, "CallSid"), "answered_by": _field(request, "AnsweredBy")}
     return _speak(conversation.open_call(call.pk, **answer, now=now), line)
+
+
+@_signed
+def transferred(request: HttpRequest, line: Line) -> HttpResponse:
+    from outreach.phone.twilio import speech
+
+    was_answered = _field(request, "DialCallStatus") in ("completed", "answered")
+    text = "" if was_answered else _NOBODY_ANSWERED
+    return HttpResponse(speech(text=text, clip_url="", listen_at="", transfer_to=""), "text/xml")
 
 
 @_signed
@@ -120,6 +141,7 @@ def clip(request: HttpRequest, token: str) -> HttpResponse:
 urlpatterns = [
     path("hooks/twilio/<slug:token>/voice", incoming_call),
     path("hooks/twilio/<slug:token>/calls/<uuid:key>/<int:number>", call_turn),
+    path("hooks/twilio/<slug:token>/transferred", transferred),
     path("hooks/twilio/<slug:token>/status", call_status),
     path("hooks/twilio/<slug:token>/text", incoming_text),
     path("hooks/speech/<slug:token>.mp3", clip),

@@ -12,6 +12,7 @@ from desk.actions import Data, Done, action
 from desk.forms import ActionForm, FieldsForm, reason_field
 from desk.visit import By
 from outreach.labels import choose_label
+from outreach.phone.consents import set_phone_contact
 
 
 class AddressForm(ActionForm[Any]):
@@ -20,6 +21,15 @@ class AddressForm(ActionForm[Any]):
 
 
 class ContactForm(AddressForm):
+    field_order = ("email", "phone")
+
+    email = forms.EmailField(required=False)
+    phone = forms.CharField(
+        required=False,
+        max_length=40,
+        widget=forms.TextInput({"type": "tel"}),
+        help_text="Nobody is called or texted until you record their consent.",
+    )
     role = forms.ChoiceField(
         initial=ContactRole.TO.value,
         widget=forms.RadioSelect,
@@ -30,16 +40,18 @@ class ContactForm(AddressForm):
         ],
     )
 
+    def clean(self) -> None:
+        if not (self.errors or self.cleaned_data["email"] or self.cleaned_data["phone"]):
+            self.add_error("email", "Give an email address, a phone number or both.")
+
 
 @action(Customer, "Add the contact", form=ContactForm)
 def add_contact(customer: Customer, data: Data, by: By) -> Done:
-    contact = customers.set_contact(
-        customer_id=customer.pk,
-        email=data["email"],
-        name=data["name"],
-        role=ContactRole(data["role"]),
-        **by,
-    )
+    who = {"email": data["email"], "name": data["name"], "role": ContactRole(data["role"])}
+    if data["phone"]:
+        contact = set_phone_contact(customer_id=customer.pk, phone=data["phone"], **who, **by)
+    else:
+        contact = customers.set_contact(customer_id=customer.pk, **who, **by)
     return Done(f"{contact} is a contact of {customer}.")
 
 

@@ -35,7 +35,8 @@ class ConsentForm(ActionForm[Customer]):
     source = forms.CharField(
         label="Where is that recorded?", max_length=300, help_text="Such as: credit application."
     )
-    covers_texts = forms.BooleanField(required=False, label="They also agreed to texts")
+    covers_calls = forms.BooleanField(required=False, initial=True, label="They agreed to calls")
+    covers_texts = forms.BooleanField(required=False, label="They agreed to texts")
 
     def prepare(self) -> None:
         if contact := self.target.contacts.filter(removed=False).exclude(phone="").first():
@@ -51,7 +52,7 @@ class ConsentForm(ActionForm[Customer]):
 )
 def record_consent(customer: Customer, data: Data, by: By) -> Done:
     consent = consents.record_consent(customer_id=customer.pk, **data, **by)
-    return Done(f"{consent} may be called.")
+    return Done(f"The consent of {consent} is recorded.")
 
 
 @action(
@@ -79,15 +80,24 @@ def call_page(request: HttpRequest, call: Call) -> HttpResponse:
         "title": str(call),
         "call": call,
         "outcome": words(call.outcome or call.status),
-        "turns": [
-            (
-                turn,
-                " · ".join(words(part) for part in (state.agent, state.path, state.step) if part),
-            )
-            for turn, state in turns
-        ],
+        "turns": [(turn, _standing(state), _known(state)) for turn, state in turns],
     }
     return show(request, "desk/call", context | merchant_context())
+
+
+def _standing(state: CallState) -> str:
+    return " · ".join(words(part) for part in (state.agent, state.path, state.step) if part)
+
+
+def _known(state: CallState) -> str:
+    parts = {
+        "Fields": [f"{name} = {value}" for name, value in state.fields.items()],
+        "Told": state.tells,
+        "Pivots": [f"{pivot.left} to {pivot.entered}" for pivot in state.pivots],
+        "Escalated": state.escalations,
+    }
+    shown = (f"{name}: {', '.join(values)}." for name, values in parts.items() if values)
+    return " ".join(shown).replace("_", " ")
 
 
 PAGES: list[Page] = [

@@ -15,7 +15,9 @@ from outreach.phone.models import Consent, Line
 
 
 def voice_page(request: HttpRequest) -> HttpResponse:
-    consenting = Consent.objects.filter(voided_at=None).values("customer").distinct()
+    consenting = (
+        Consent.objects.filter(voided_at=None, covers_calls=True).values("customer").distinct()
+    )
     context = {"title": "Calls", "line": Line.objects.first(), "consenting": consenting.count()}
     return show(request, "portal/voice", context)
 

@@ -66,7 +66,11 @@ class Contact(MerchantOwned):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["customer", "email"], name="one_contact_per_address")
+            models.UniqueConstraint(
+                fields=["customer", "email"],
+                condition=~models.Q(email=""),
+                name="one_contact_per_address",
+            )
         ]
 
     def __str__(self) -> str:

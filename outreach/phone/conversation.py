@@ -21,7 +21,7 @@ from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 from ledger.tenancy import current_merchant_id
 from outreach.dossier import routing_of
-from outreach.models_in_use import model_for
+from outreach.models_in_use import local_encoder, model_for
 from outreach.phone.consents import stop_number
 from outreach.phone.effects import Effects
 from outreach.phone.facts import call_facts, facts_of_nobody
@@ -93,7 +93,8 @@ def take_turn(call: Call, number: int, heard: str, *, now: datetime) -> CallTurn
     facts = CallFacts.model_validate(call.stored_facts)
     model = model_for("voice", now=now)
     executor: voice.Executor = "model" if model and settings.DUNWELL_VOICE_BY_MODEL else "ladder"
-    turn = dialogue.hear(state, facts, heard, model=model, executor=executor)
+    encoder = local_encoder(may_download=False)
+    turn = dialogue.hear(state, facts, heard, model=model, executor=executor, encoder=encoder)
     return _commit(call.pk, number, heard, state, turn, now)
 
 
@@ -125,11 +126,12 @@ def _commit_message(call_id: int, number: int, heard: str, now: datetime) -> Cal
         stop_number(number=call.number, actor=VOICE, now=now)
     if turn.state.escalation != Reason.WELFARE:
         turn = _fixed(_MESSAGE_TAKEN, CallState())
-    elif call.case is None:
+    elif cases := cases_at(call.number):  # whichever of them it is
+        for case in cases:
+            Effects(call, case, nobody, heard, now).commit(turn.effects)
+    else:
         text = f"Someone who rang from {call.number} may be at risk. Their words are in Replies.\n"
         page_members(subject="Urgent: a caller needs a person", text=text, now=now)
-    else:
-        Effects(call, call.case, nobody, heard, now).commit(turn.effects)
     return _store(call, number, heard, turn.model_copy(update={"effects": ()}), now)
 
 
@@ -176,7 +178,8 @@ def _facts_for(call: Call, snapshot: Snapshot) -> CallFacts | None:
 
 
 def _is_overtaken(call: Call) -> bool:
-    return not Case.objects.filter(pk=call.case_id or 0, revision=call.case_revision).exists()
+    unchanged = Case.objects.filter(pk=call.case_id or 0, revision=call.case_revision)
+    return not unchanged.filter(merchant__paused_since=None).exists()
 
 
 def _fixed(text: str, state: CallState, *, is_over: bool = True) -> Turn:

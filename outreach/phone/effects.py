@@ -8,8 +8,8 @@ from agents.replies.values import Intent, Reading, Signal
 from agents.voice import values as voice
 from agents.voice.values import CallFacts, Effect, Reason
 from cases.changes import mark_changed
-from cases.holds import place_hold
-from cases.models import Case, WorkKind
+from cases.holds import lift_hold, place_hold
+from cases.models import Case, PromiseStatus, WorkKind
 from cases.notes import add_note
 from cases.promises import record_plan
 from cases.snapshot import load_snapshot
@@ -71,6 +71,8 @@ class Effects:
                 self._tell_a_person(f"What was agreed could not be recorded. {refusal}")
 
     def _commit(self, effect: Effect) -> None:
+        if isinstance(effect, voice.Promise | voice.Plan | voice.ChargeSaved):
+            self._withdraw_earlier_terms()
         match effect:
             case voice.Escalate(reason=reason) if reason in _FOR_A_PERSON:
                 self._tell_a_person(_FOR_A_PERSON[reason])
@@ -114,6 +116,18 @@ class Effects:
             case voice.Preference():
                 self._note_preference(effect.text)
 
+    def _withdraw_earlier_terms(self) -> None:
+        """Changing one's mind within a call is not breaking a promise."""
+        in_this_call = {"status": PromiseStatus.OPEN, "made_at__gte": self.call.started_at}
+        for promise in self.case.promises.filter(**in_this_call):
+            reason = "They changed it in the same call."
+            lift_hold(hold_id=promise.hold_id, reason=reason, actor=CUSTOMER, now=self.now)
+        self._drop_confirmation()
+
+    def _drop_confirmation(self) -> None:
+        said = Reply.objects.filter(digest=self.call.key.hex)
+        said.filter(answer_due=Purpose.PART_PAYMENT).update(answer_due="")
+
     def _act(self, reading: Reading) -> Reply:
         words = {"number": self.call.number, "text": self.heard, "key": self.call.key.hex}
         return act_on_words(self.case, reading, **words, now=self.now)
@@ -123,6 +137,7 @@ class Effects:
 
     def _send_link(self, purpose: Purpose) -> None:
         """As an answer to their own request, which the tick writes and the outbox sends."""
+        self._drop_confirmation()  # it would wait for a person, and the link behind it
         reply = self._act(Reading(intent=Intent.AUTO_REPLY))  # a reading that does nothing
         asked = Reading(intent=Intent.NEEDS_DOCUMENT).model_dump(mode="json")
         Reply.objects.filter(pk=reply.pk).update(answer_due=purpose, stored_reading=asked)

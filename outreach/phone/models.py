@@ -31,11 +31,12 @@ class Line(MerchantOwned):
 
 
 class Consent(MerchantOwned):
-    """A person's leave to be called by an artificial voice (TC-CONSENT). It is never deleted."""
+    """A person's leave to be called by an artificial voice (TC-AI). It is never deleted."""
 
     customer = models.ForeignKey(Customer, on_delete=models.PROTECT, related_name="consents")
     number = models.CharField(max_length=16, db_index=True)
     name = models.CharField("whose number it is", max_length=200)
+    covers_calls = models.BooleanField(default=True)
     covers_texts = models.BooleanField(default=False)
     given_on = models.DateField()
     source = models.CharField(max_length=300)
@@ -54,6 +55,18 @@ class DoNotCall(MerchantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant", "number"], name="one_stop")]
+
+
+class Keyword(MerchantOwned):
+    """A STOP or START that was texted. Its SID keeps an old one from being acted on again."""
+
+    sid = models.CharField(max_length=40)
+    number = models.CharField(max_length=16)
+    word = models.CharField(max_length=20)
+    received_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "sid"], name="one_keyword")]
 
 
 class CallStatus(StrEnum):
@@ -91,6 +104,7 @@ class CallTurn(MerchantOwned):
     state = models.JSONField()
     is_last = models.BooleanField(default=False)
     transfers = models.BooleanField(default=False)
+    twiml = models.TextField(blank=True, help_text="As it was first given.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["call", "number"], name="one_per_turn")]

@@ -15,7 +15,7 @@ from compliance.verdict import Finding
 from outreach.phone.models import Call, Consent, DoNotCall, Line
 from outreach.phone.numbers import country_of
 
-_NO_CONSENT = Finding("TC-AI", "No number has consent on record.", legal=True)
+_NO_CONSENT = Finding("TC-AI", "No number has consent to calls on record.", legal=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,7 @@ class Number:
     name: str
     consent: str  # a sentence for the reviewer
     takes_texts: bool
+    takes_calls: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,7 @@ class Reach:
 
     @property
     def to_call(self) -> Number | None:
-        return next(iter(self.numbers), None)
+        return next((known for known in self.numbers if known.takes_calls), None)
 
     @property
     def obstacle(self) -> str:
@@ -43,9 +44,14 @@ class Reach:
     def takes_texts(self, number: str) -> bool:
         return any(known.number == number and known.takes_texts for known in self.numbers)
 
+    def _takes_calls(self, number: str) -> bool:
+        return any(known.number == number and known.takes_calls for known in self.numbers)
+
     def objections_to(self, facts: Facts) -> Iterator[Finding]:
         if facts.phone and facts.phone not in (known.number for known in self.numbers):
             yield self.why_not
+        elif facts.channel == "call" and not self._takes_calls(facts.phone):
+            yield _NO_CONSENT
         elif facts.channel == "sms" and not self.takes_texts(facts.phone):
             yield Finding("SMS-1P", "That number has not agreed to texts.", legal=True)
 
@@ -95,4 +101,5 @@ def _refusal(
 
 def _number(consent: Consent) -> Number:
     given = f"{consent.name} agreed to calls on {spell(consent.given_on)}: {consent.source}"
-    return Number(consent.number, consent.name, f"{given.rstrip('.')}.", consent.covers_texts)
+    covers = (consent.covers_texts, consent.covers_calls)
+    return Number(consent.number, consent.name, f"{given.rstrip('.')}.", *covers)

@@ -9,6 +9,7 @@ from accounts import clock
 from compliance.refusal import Refusal
 from ledger.tenancy import merchant_scope
 from outreach.mail.transport import NotSent, OutcomeUnknown
+from outreach.paging import send_notices
 from outreach.phone.conversation import end_call
 from outreach.phone.models import Call, CallStatus, Clip, Line
 from outreach.tasks import wake
@@ -18,6 +19,13 @@ logger = logging.getLogger(__name__)
 LAST_STATUSES = ("completed", "busy", "no-answer", "canceled", "failed")
 _ASK_AFTER = timedelta(minutes=3)
 _OVER_AFTER = timedelta(hours=1)
+
+
+@shared_task
+def page_now(*, merchant_id: int) -> None:
+    """Apart from reading the mailbox, which may be slow."""
+    with merchant_scope(merchant_id):
+        send_notices(clock=clock.now)
 
 
 @shared_task

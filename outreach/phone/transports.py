@@ -42,7 +42,7 @@ class _ByTwilio(_Rehearsal):
                 return Accepted(twilio.text(from_=line.number, to=number, body=envelope.text))
             call = _call_for(envelope.key, number, now)
             urls = {"url": line.hook(f"calls/{call.key}/0"), "status_url": line.hook("status")}
-            sid = twilio.dial(from_=line.number, to=number, **urls)
+            sid = twilio.dial(from_=line.number, to=number, **urls, now=now)
         except Refusal as refusal:  # the token's key is gone
             raise NotSent(str(refusal), permanent=True) from None
         except Refused as refusal:

@@ -1,7 +1,7 @@
 """Twilio's SDK. Nothing here retries: neither a dial nor a text has an idempotency key."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -48,7 +48,17 @@ class Twilio:
                 raise NotSent(f"That Twilio account does not have the number {number}.")
             owned[0].update(**hooks)
 
-    def dial(self, *, from_: str, to: str, url: str, status_url: str) -> str:
+    def dial(self, *, from_: str, to: str, url: str, status_url: str, now: datetime) -> str:
+        try:
+            return self._create_call(from_, to, url, status_url)
+        except OutcomeUnknown:
+            # Looking must not turn a doubt into a refusal, which the outbox would try again.
+            with suppress(NotSent, OutcomeUnknown):
+                if sid := self.find_call(from_=from_, to=to, since=now):
+                    return sid
+            raise
+
+    def _create_call(self, from_: str, to: str, url: str, status_url: str) -> str:
         with _our_errors():
             call = self._client.calls.create(
                 from_=from_,
@@ -92,8 +102,8 @@ def _our_errors() -> Iterator[None]:
         ) from None
 
 
-def speech(*, text: str, clip_url: str, listen_at: str, transfer_to: str) -> str:
-    """TwiML that speaks, and then listens, transfers or hangs up."""
+def speech(*, text: str, clip_url: str, listen_at: str, transfer_to: str, then: str = "") -> str:
+    """TwiML that speaks, and then listens, transfers or hangs up. `then` follows a transfer."""
     response = VoiceResponse()
     # Not inside the Gather: a cough would cut off a disclosure, a read-back or a mandate.
     if clip_url:
@@ -105,7 +115,7 @@ def speech(*, text: str, clip_url: str, listen_at: str, transfer_to: str) -> str
             input="speech", action=listen_at, action_on_empty_result=True, speech_timeout="auto"
         )
     elif transfer_to:
-        response.dial(transfer_to)
+        response.dial(transfer_to, action=then or None)
     else:
         response.hangup()
     return str(response)

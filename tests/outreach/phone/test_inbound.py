@@ -1,0 +1,98 @@
+import pytest
+
+from accounts.models import Notice
+from outreach.models import Reply
+from outreach.phone.models import DoNotCall
+from tests.outreach.phone.conftest import consent
+from tests.outreach.phone.exchange import Phone, text
+from tests.outreach.phone.test_talking import CRISIS
+from tests.world import Bill
+
+MILL = "Mill Street Bakery"
+
+
+@pytest.fixture
+def shared_number(world, owner, due_a_call):
+    world.import_books(*world.books, Bill("2001", "900.00", customer=MILL))
+    consent(world, owner, customer=MILL)
+
+
+def test_a_returned_call_enters_the_same_dialogue(world, twilio, due_a_call):
+    phone = Phone.ring(twilio)
+    assert "four thousand" not in phone.heard
+    phone.say("Yes, this is Dana.", "I can pay it on Friday.", "Yes.")
+    assert world.case()["holds"] == ["promise"]
+
+
+@pytest.mark.parametrize("number", ["+12075550177", "anonymous"])
+def test_a_stranger_hears_no_debt_and_leaves_a_message(world, twilio, due_a_call, number):
+    phone = Phone.ring(twilio, number=number)
+    heard = phone.heard + phone.say("This is Dana Whitfield. What do we owe?")
+    assert not any(word in heard for word in ("four thousand", "Harbor", "invoice"))
+    assert (Reply.objects.get().customer, world.worklist()) == (None, ["reply"])
+
+
+def test_a_number_of_two_customers_hears_neither_debt(world, twilio, shared_number):
+    phone = Phone.ring(twilio)
+    heard = phone.heard + phone.say("Yes, this is Dana.")
+    assert not any(word in heard for word in ("four thousand", "nine hundred", "Harbor", "Mill"))
+    assert world.case()["holds"] == world.case(MILL)["holds"] == ["reply"]
+
+
+def test_a_crisis_from_a_shared_number_holds_both_at_once(world, twilio, shared_number):
+    assert "988" in Phone.ring(twilio).say(CRISIS).replace(" ", "")
+    assert "welfare" in world.case()["holds"]
+    assert "welfare" in world.case(MILL)["holds"]
+
+
+def test_a_stranger_in_crisis_is_paged_for(twilio):
+    assert "988" in Phone.ring(twilio).say(CRISIS).replace(" ", "")
+    assert Notice.objects.filter(kind="page").exists()
+
+
+def test_a_frozen_customer_who_rings_is_not_asked_to_pay(world, twilio, due_a_call):
+    world.hold("bankruptcy")
+    assert "four thousand" not in Phone.ring(twilio).say("Yes, this is Dana.")
+
+
+def test_a_text_pauses_at_once_and_is_read_as_a_reply(world, twilio, due_a_call):
+    for _ in range(2):
+        text(twilio, "We will pay in full on April 3.", sid="SM1")
+    assert world.case()["holds"] == ["reply"]
+    world.tick()
+    assert (world.case()["holds"], Reply.objects.count()) == (["promise"], 1)
+
+
+def test_help_names_the_merchant_and_no_debt(twilio, due_a_call):
+    answer = text(twilio, "Help")
+    assert answer.startswith("Northwind Supply")
+    assert "STOP" in answer
+
+
+def test_a_stop_in_other_words_counts(twilio, due_a_call):
+    text(twilio, "Please stop calling this number")
+    assert DoNotCall.objects.exists()
+
+
+def test_start_brings_back_texts_but_not_calls(world, twilio, due_a_call):
+    text(twilio, "Stop.")
+    text(twilio, "START")
+    world.chase()
+    assert twilio.calls == []
+    Phone.ring(twilio).say("Yes, this is Dana.", "Text me the link.")
+    world.tick()
+    assert len(twilio.messages) == 1
+
+
+def test_an_old_start_that_comes_again_does_not_undo_a_stop(twilio, due_a_call):
+    text(twilio, "STOP")
+    text(twilio, "START", sid="SM1")
+    text(twilio, "STOP")
+    text(twilio, "START", sid="SM1")
+    assert DoNotCall.objects.exists()
+
+
+def test_start_does_not_undo_a_spoken_do_not_call(twilio, dana):
+    dana.say("Stop calling me.")
+    text(twilio, "START")
+    assert DoNotCall.objects.exists()
