@@ -144,10 +144,28 @@ class Policy(BaseModel):
         ge=3,
         le=365,
     )
+    demand_letter_day: int = _key(
+        60,
+        Group.CADENCE,
+        "Demand letter",
+        "Day of the demand letter, which always follows two written reminders.",
+        unit="days overdue",
+        ge=4,
+        le=730,
+    )
+    specialist_day: int = _key(
+        65,
+        Group.CADENCE,
+        "Specialist",
+        "Day on which the Specialist joins, always after the letter, and hands the case to you.",
+        unit="days overdue",
+        ge=5,
+        le=730,
+    )
     escalation_from: Dollars = _key(
         Decimal(500),
         Group.THRESHOLDS,
-        "Least debt for a call",
+        "Least debt for a call or a letter",
         "Less than this many USD overdue is left to a person after the firm reminder.",
         unit="USD",
     )
@@ -463,6 +481,8 @@ class Policy(BaseModel):
             Stage.FRIENDLY: self.friendly_day,
             Stage.FIRM: self.firm_day,
             Stage.CALL: self.call_day,
+            Stage.DEMAND_LETTER: self.demand_letter_day,
+            Stage.SPECIALIST: self.specialist_day,
         }
 
     @property

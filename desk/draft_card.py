@@ -5,6 +5,8 @@ from datetime import datetime
 from functools import cached_property
 
 from agents.diplomat.facts import Purpose
+from agents.escalator.cover import as_an_email
+from agents.escalator.facts import LetterFacts
 from compliance.guard import is_waivable
 from compliance.verdict import Verdict
 from compliance.vocabulary import MessageKind
@@ -13,6 +15,7 @@ from desk.invoice_lines import InvoiceLine
 from desk.links import page_of, url
 from outreach.dossier import Dossier, load_dossier
 from outreach.drafts import BY_A_PERSON, why_stale
+from outreach.escalation.letters_cautions import cautions_about
 from outreach.guarding import verdict_on
 from outreach.models import OPEN_STATUSES, Delivery, Draft
 from outreach.rendering import render_html
@@ -57,7 +60,7 @@ class DraftCard:
     def html(self) -> str:
         if self.delivery and self.delivery.envelope and not self.draft.facts.phone:
             return str(self.delivery.envelope["html"])
-        return render_html(self.draft.words, self.draft.facts)
+        return render_html(*as_an_email(self.draft.words, self.draft.facts))
 
     @property
     def name(self) -> str:
@@ -71,6 +74,21 @@ class DraftCard:
     def attachments(self) -> list[tuple[str, str]]:
         """Each one's name and address."""
         return [(a.name, url("document", a.document_id)) for a in self.draft.facts.attachments]
+
+    @property
+    def letter_cautions(self) -> list[str]:
+        facts = self.draft.facts
+        if not (isinstance(facts, LetterFacts) and self.verdict):
+            return []
+        return list(cautions_about(facts, self.dossier.snapshot))
+
+    @property
+    def letter_url(self) -> str:
+        return url("draft-letter", self.draft.pk)
+
+    @property
+    def posted_url(self) -> str:
+        return url("draft-posted", self.draft.pk)
 
     @property
     def reply_url(self) -> str:

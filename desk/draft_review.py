@@ -11,6 +11,7 @@ from django.utils import dateformat, timezone
 
 from accounts.models import Role
 from agents.diplomat.facts import Purpose, Words
+from agents.escalator.facts import BY_POST
 from cases.customers import set_contact
 from compliance.vocabulary import MessageKind
 from desk.actions import Data, Done, action
@@ -69,6 +70,8 @@ def _move_on(draft: Draft, result: review.Reviewed, now: datetime) -> str:
 def approve(draft: Draft, data: Data, by: By) -> Done:
     verdict = DraftCard(draft, by["now"]).verdict
     onward = _move_on(draft, review.approve_drafts(draft_ids=[draft.pk], **by), by["now"])
+    if draft.channel == BY_POST:
+        return Done(f"Approved: {draft}. Print it, post it and mark it posted.", page_of(draft))
     fate = "It is in the outbox."
     if verdict and verdict.until:
         leaves = dateformat.format(timezone.localtime(verdict.until), r"l j F \a\t H:i T")
@@ -104,6 +107,8 @@ class ReviseForm(CardForm):
     def prepare(self) -> None:
         self.initial = self.target.words.model_dump()
         follows = "the invoices, the total and the pay link"
+        if self.target.is_letter:
+            follows = "the deadline, the total and the pay link"
         if self.target.kind == MessageKind.WELFARE_NOTE:
             follows = "the crisis line"
         if self.target.facts.purpose != Purpose.OWN_WORDS:

@@ -7,6 +7,8 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from agents.diplomat.facts import Facts, Purpose, Words
+from agents.escalator.cover import as_an_email
+from agents.escalator.facts import LetterFacts
 from agents.tone_coach.values import Review
 from cases.bulk import save_fields
 from cases.models import WorkKind
@@ -15,12 +17,12 @@ from cases.worklist import ask_a_person
 from compliance.vocabulary import MessageKind, Stage
 from ledger.actor import Actor
 from ledger.recording import Row, record
-from outreach.cadence import Send, next_step
+from outreach.cadence import Send
 from outreach.dossier import Dossier
+from outreach.escalation.letters_facts import facts_for, final_notice_facts, step_for
 from outreach.facts import (
     answer_facts,
     instalment_facts,
-    reminder_facts,
     thank_you_facts,
     unprompted_facts,
     with_plan_offer,
@@ -56,6 +58,8 @@ def new_draft(
     last_days = [instalment.due for instalment in facts.instalments[:1]]
     if facts.stage == Stage.PRE_NOTICE and facts.lines[0].due:
         last_days.append(facts.lines[0].due)
+    if isinstance(facts, LetterFacts):  # or its deadline would leave too little time
+        last_days.append(facts.last_day_to_leave)
     ends = (datetime.combine(day, time.max, snapshot.place.zone) for day in last_days)
     expires_at = min([snapshot.now + _GOOD_FOR, *ends])
     return Draft(
@@ -64,7 +68,7 @@ def new_draft(
         kind=facts.kind.value,
         stage=facts.stage.value if facts.stage else "",
         channel=facts.channel,
-        body=render_text(words, facts),
+        body=render_text(*as_an_email(words, facts)),
         stored_facts=facts.model_dump(mode="json", exclude_defaults=True),
         asking=facts.asking.minor,
         case_revision=snapshot.case.revision,
@@ -87,7 +91,8 @@ def why_stale(draft: Draft, dossier: Dossier) -> str:
         return "It waited too long."
     if draft.goes_by_itself and not draft.facts.may_go_alone(snapshot.policy.auto_send):
         return "The owner no longer lets it go without a person."
-    if _facts_again(draft, dossier.as_when_written(draft)) != draft.facts:
+    facts = draft.facts.without_its_pdf() if isinstance(draft.facts, LetterFacts) else draft.facts
+    if _facts_again(draft, dossier.as_when_written(draft)) != facts:
         return "The policy, the settings or the figures changed after it was written."
     return ""
 
@@ -102,10 +107,12 @@ def _facts_again(draft: Draft, dossier: Dossier) -> Facts | None:
         return unprompted_facts(snapshot, MessageKind(draft.kind))
     if draft.facts.is_instalment_reminder:
         return instalment_facts(snapshot)
-    step = next_step(dossier)
+    if isinstance(draft.facts, LetterFacts) and draft.facts.is_final:
+        return final_notice_facts(dossier, draft.facts.letter.body)
+    step = step_for(dossier)
     if not isinstance(step, Send):
         return None
-    facts = reminder_facts(snapshot, step)
+    facts = facts_for(dossier, step)
     return with_plan_offer(facts, snapshot) if draft.facts.instalments else facts
 
 
@@ -128,7 +135,8 @@ def end_drafts(
         rows.append(draft_row(f"draft.{status}", draft, actor, reasoning=reason))
         if draft.reply and status != DraftStatus.REVISED:
             _leave_unanswered(draft, draft.reply, reason, now)
-        if draft.kind == MessageKind.ONE_OFF and status in (DraftStatus.STALE, DraftStatus.FAILED):
+        is_not_rewritten = draft.kind == MessageKind.ONE_OFF or draft.stage == Stage.SPECIALIST
+        if is_not_rewritten and status in (DraftStatus.STALE, DraftStatus.FAILED):
             summary = f"Your message “{draft.subject}” was not sent. {reason}"
             about: dict[str, Any] = {
                 "subject": f"draft:{draft.pk}",

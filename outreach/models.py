@@ -6,6 +6,7 @@ from django.db import models
 
 from accounts.models import MerchantOwned, choices
 from agents.diplomat.facts import Facts, Purpose, Words
+from agents.escalator.facts import LetterFacts
 from agents.replies.values import Reading
 from agents.tone_coach.values import Review
 from cases.models import Case, Customer
@@ -129,6 +130,8 @@ class Draft(MerchantOwned):
 
     @property
     def title(self) -> str:
+        if self.stage == Stage.SPECIALIST:
+            return "final notice"
         if self.stage:
             return Stage(self.stage).message
         is_instalment = self.kind == MessageKind.REMINDER
@@ -140,7 +143,11 @@ class Draft(MerchantOwned):
 
     @cached_property
     def facts(self) -> Facts:
-        return Facts.model_validate(self.stored_facts)
+        return (LetterFacts if self.is_letter else Facts).model_validate(self.stored_facts)
+
+    @property
+    def is_letter(self) -> bool:
+        return self.stage in (Stage.DEMAND_LETTER, Stage.SPECIALIST)
 
     @property
     def review(self) -> Review | None:

@@ -14,6 +14,8 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q
 
+from agents.escalator.cover import as_an_email
+from agents.escalator.facts import BY_POST
 from cases.changes import mark_due
 from cases.models import Case, Document
 from compliance.verdict import Verdict
@@ -56,6 +58,7 @@ def send_due(*, clock: Clock) -> OutboxResult:
     result, failures_in_a_row = OutboxResult(), 0
     waiting = [DeliveryStatus.QUEUED, DeliveryStatus.SENDING]
     due = Delivery.objects.filter(status__in=waiting, next_try_at__lte=clock()).order_by("pk")
+    due = due.exclude(draft__channel=BY_POST)  # a person posts those
     if not due.exists():
         return result
     catch_up_on_payments(clock=clock)  # a provider's word of a payment may have been lost
@@ -198,7 +201,7 @@ def _envelope(delivery: Delivery) -> Envelope:
         cc=facts.cc,
         subject=draft.subject,
         text=draft.body,
-        html=render_html(draft.words, facts),
+        html=render_html(*as_an_email(draft.words, facts)),
         headers=headers,
     )
 

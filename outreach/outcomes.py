@@ -6,7 +6,9 @@ from typing import Any
 
 from accounts.merchants import current_merchant
 from agents.diplomat.facts import Purpose
+from agents.escalator.facts import BY_POST, LetterFacts
 from cases.bulk import save_fields
+from cases.charges import claim_charges
 from cases.consumers import note_validation
 from cases.holds import place_hold
 from cases.models import DUE_NOW, Case, Chased, Invoice, Promise, PromiseStatus, WorkKind
@@ -42,6 +44,14 @@ def settle_sent(claim: Claim, accepted: Accepted, *, now: datetime) -> None:
         close_items_about([_subject(claim.delivery)], now=now)
     _count_as_made(claim, DeliveryStatus.SENT, "", now)
     _hold_dead_addresses(claim.delivery, accepted.dead_addresses, now)
+
+
+def settle_posted(claim: Claim, *, now: datetime) -> None:
+    """Under the merchant's lock, on a person's word."""
+    delivery = claim.delivery
+    delivery.transport, delivery.left_at, delivery.attempts = BY_POST, now, 1
+    delivery.save(update_fields=["transport", "left_at", "attempts"])
+    _count_as_made(claim, DeliveryStatus.SENT, "", now)
 
 
 @merchant_lock()
@@ -140,6 +150,8 @@ def _count_as_made(claim: Claim, status: DeliveryStatus, note: str, now: datetim
     elif draft.facts.is_instalment_reminder:
         plans = Promise.objects.filter(case_id=draft.case_id, status=PromiseStatus.OPEN)
         plans.update(reminded_for=draft.facts.instalments[0].due)
+    if isinstance(draft.facts, LetterFacts) and draft.facts.letter.charged and not delivery.dry_run:
+        claim_charges(case_id=draft.case_id, as_of=draft.facts.today, actor=CONCIERGE, now=now)
     is_a_chase = draft.kind == MessageKind.REMINDER and draft.stage != Stage.PRE_NOTICE
     if is_a_chase and not delivery.dry_run:
         Chased.objects.bulk_create(

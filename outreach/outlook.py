@@ -1,13 +1,14 @@
 """What happens next to a case, and why, in a sentence. It is true now, without a tick."""
 
+from agents.escalator.facts import BY_POST
 from cases.models import Hold
 from cases.snapshot import Snapshot
 from compliance.calendar import spell
 from compliance.guard import check_standing
-from outreach.cadence import Wait, next_step
+from outreach.cadence import Wait
 from outreach.dossier import Dossier
 from outreach.drafts import why_stale
-from outreach.facts import reminder_facts
+from outreach.escalation.letters_facts import facts_for, step_for
 from outreach.guarding import judge_caps, situation_of, verdict_on
 from outreach.models import Draft, DraftStatus
 
@@ -19,12 +20,12 @@ def what_next(dossier: Dossier) -> str:
         return _held(holds, snapshot)
     if draft := next((d for d in dossier.open_drafts if not why_stale(d, dossier)), None):
         return _drafted(draft, dossier)
-    step = next_step(dossier)
+    step = step_for(dossier)
     if isinstance(step, Wait):
         if step.cause == "settled":
             return step.reasoning
         return _waiting(step.reasoning, "Your move" if step.needs_person else "Waiting")
-    situation = situation_of(dossier, reminder_facts(snapshot, step))
+    situation = situation_of(dossier, facts_for(dossier, step))
     verdict = check_standing(situation, now=snapshot.now) + judge_caps(situation, snapshot)
     if not verdict.allowed:
         return _waiting(verdict.reason)
@@ -46,6 +47,8 @@ def _drafted(draft: Draft, dossier: Dossier) -> str:
     verdict = verdict_on(draft, dossier)
     if verdict.outcome == "block":
         return _waiting(verdict.reason)
+    if draft.channel == BY_POST:
+        return f"Your move: print and post the {draft.title}, and mark it posted."
     zone = dossier.snapshot.place.zone
     when = f"on {spell(verdict.until.astimezone(zone).date())}" if verdict.until else "now"
     return f"Next: the {draft.title} is approved, and leaves {when}. {verdict.reason}".strip()

@@ -8,27 +8,31 @@ from typing import Any
 
 from agents.diplomat.deciding import Action
 from agents.diplomat.facts import Facts, Purpose
+from agents.escalator.facts import BY_POST, LetterFacts
 from cases.holds import place_hold
-from cases.models import Case
+from cases.models import Case, Invoice
 from cases.promises import report_broken
 from cases.snapshot import Snapshot
 from compliance.calendar import spell, start_of
 from compliance.guard import check_standing
 from compliance.verdict import Verdict
-from compliance.vocabulary import HoldKind, MessageKind
+from compliance.vocabulary import HoldKind, MessageKind, Stage
 from ledger.actor import Actor
 from ledger.recording import Row
-from outreach.cadence import Send, Wait, next_step
+from outreach.cadence import WITH_THE_SPECIALIST, Send, Wait
 from outreach.dossier import Dossier, routing_of
 from outreach.drafts import new_draft, why_stale
+from outreach.escalation import specialist
+from outreach.escalation.letters_drafting import ESCALATOR, keep_pdf, new_letter
+from outreach.escalation.letters_facts import facts_for, step_for
+from outreach.escalation.letters_text import pdf_of
 from outreach.facts import (
     answer_facts,
     instalment_facts,
     instalment_reminder_on,
-    reminder_facts,
     thank_you_facts,
 )
-from outreach.guarding import judge_caps, situation_of
+from outreach.guarding import judge_caps, judge_words, situation_of
 from outreach.labels import silent_after
 from outreach.models import Draft, DraftStatus, Reply
 from outreach.phone.facts import script_for
@@ -50,12 +54,24 @@ class Plan:
     next_step: str = ""
     needs_person: bool = False
     wake_times: list[datetime] = field(default_factory=list)
-    stale: dict[Draft, str] = field(default_factory=dict)
+    stale: dict[Draft, str] = field(init=False)
     written: list[tuple[Draft, Row]] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     calls: list[Row] = field(default_factory=list)  # recorded even if the plan is overtaken
     acts: list[Callable[..., object]] = field(default_factory=list)  # given `now`, at the commit
     vetoes: int = 0
+    sets_pdfs: bool = True
+    step: Send | Wait = field(init=False)
+    facts: Facts | None = field(init=False, default=None)  # of the step, if it is to be written
+
+    def __post_init__(self) -> None:
+        """Letters need the database, and `plan_case` may run on a thread that has none."""
+        drafts = self.dossier.open_drafts
+        self.stale = {draft: why for draft in drafts if (why := why_stale(draft, self.dossier))}
+        self.step = step_for(self.dossier)
+        is_written = any(d.kind == MessageKind.REMINDER and d not in self.stale for d in drafts)
+        if isinstance(self.step, Send) and not is_written:
+            self.facts = facts_for(self.dossier, self.step)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -76,12 +92,7 @@ class Plan:
 def plan_case(plan: Plan, *, team: Team) -> None:
     dossier, snapshot = plan.dossier, plan.snapshot
     _route(plan)
-    open_drafts: dict[str, Draft] = {}
-    for draft in dossier.open_drafts:
-        if reason := why_stale(draft, dossier):
-            plan.stale[draft] = reason
-        else:
-            open_drafts[draft.kind] = draft
+    open_drafts = {draft.kind: draft for draft in dossier.open_drafts if draft not in plan.stale}
 
     for reply in dossier.replies:
         if reply.answer_due and reply.case_id == snapshot.case.pk:
@@ -94,7 +105,7 @@ def plan_case(plan: Plan, *, team: Team) -> None:
 
     if waiting := open_drafts.get(MessageKind.REMINDER) or open_drafts.get(MessageKind.ANSWER):
         _wait_for_draft(plan, waiting)
-    elif isinstance(step := next_step(dossier), Send):
+    elif isinstance(step := plan.step, Send):
         _remind(plan, step, open_drafts, team)
     else:
         _wait(plan, step)
@@ -134,13 +145,27 @@ def _wait(plan: Plan, step: Wait) -> None:
     output = {"cause": step.cause, "until": step.until}
     row = plan.row("case.waiting", DIPLOMAT, output=output, confidence=1, reasoning=step.reasoning)
     plan.needs_person = step.needs_person
+    if step.broken_promise:
+        plan.acts.append(partial(report_broken, step.broken_promise))
+    if step.cause == WITH_THE_SPECIALIST.cause:
+        plan.needs_person = False  # the Specialist asks for one
+        plan.acts.append(partial(_hand_to_the_specialist, snapshot.case.pk))
     plan.wait(step.cause, step.reasoning, row)
     if step.until:
         plan.wake_times.append(start_of(step.until, snapshot.place.zone))
 
 
+def _hand_to_the_specialist(case_id: int, *, now: datetime) -> None:
+    lettered = Invoice.objects.filter(case=case_id, outstanding__gt=0, stage=Stage.DEMAND_LETTER)
+    if lettered.update(stage=Stage.SPECIALIST):
+        specialist.join(case_id=case_id, now=now)
+
+
 def _wait_for_draft(plan: Plan, draft: Draft) -> None:
-    if draft.status == DraftStatus.APPROVED:
+    if draft.status == DraftStatus.APPROVED and draft.channel == BY_POST:
+        plan.needs_person = True
+        plan.wait("post", f"The {draft.title} is approved. Print it, post it and mark it posted.")
+    elif draft.status == DraftStatus.APPROVED:
         plan.wait("outbox", f"The {draft.title} is approved, and waits in the outbox.")
     else:
         plan.wait("review", f"The {draft.title} waits for a person's approval.")
@@ -178,12 +203,15 @@ def _courtesy(
 
 
 def _remind(plan: Plan, step: Send, open_drafts: dict[str, Draft], team: Team) -> None:
-    snapshot, facts = plan.snapshot, reminder_facts(plan.snapshot, step)
+    snapshot, facts = plan.snapshot, plan.facts
+    assert facts
     if step.broken_promise:
         plan.acts.append(partial(report_broken, step.broken_promise))
     verdict = _may_write(plan, facts)
     if verdict.allowed and step.number:
         _propose_call(plan, facts, step.reasoning, open_drafts)
+    elif verdict.allowed and isinstance(facts, LetterFacts):
+        verdict = _write_letter(plan, facts, step.reasoning, open_drafts, team)
     elif verdict.allowed:
         brief = brief_for(plan.dossier, facts, step.reasoning)
         attempt = write(brief, snapshot, team, calls=plan.calls)
@@ -210,6 +238,21 @@ def _propose_call(plan: Plan, facts: Facts, why: str, open_drafts: dict[str, Dra
     open_drafts[draft.kind] = draft
     details = {"facts": ledger_facts(facts), "verdict": Verdict(), "reasoning": why}
     plan.written.append((draft, plan.row("draft.written", DIPLOMAT, **details)))
+
+
+def _write_letter(
+    plan: Plan, facts: LetterFacts, why: str, open_drafts: dict[str, Draft], team: Team
+) -> Verdict:
+    """It always waits for a person."""
+    draft = new_letter(plan.snapshot, facts, team, engine="rules", reasoning=why, calls=plan.calls)
+    verdict = judge_words(draft.words, facts, plan.snapshot)
+    if verdict.allowed:
+        open_drafts[draft.kind] = draft
+        details = {"facts": ledger_facts(facts), "verdict": verdict, "reasoning": why}
+        plan.written.append((draft, plan.row("draft.written", ESCALATOR, **details)))
+        if plan.sets_pdfs:
+            plan.acts.append(partial(keep_pdf, draft, pdf_of(facts)))
+    return verdict
 
 
 def _may_write(plan: Plan, facts: Facts) -> Verdict:

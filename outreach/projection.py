@@ -127,7 +127,7 @@ class _Loop:
         return replace(dossier, snapshot=replace(dossier.snapshot, now=now, holds=holds))
 
     def _plan(self, case_id: int, now: datetime) -> list[Draft]:
-        plan = Plan(self.at(case_id, now))
+        plan = Plan(self.at(case_id, now), sets_pdfs=False)
         plan_case(plan, team=_RULES_ONLY)
         for draft in plan.stale:
             self._close(draft)

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from accounts.models import Role
 from accounts.policies import current_policies
 from accounts.roles import require_role
+from agents.escalator.facts import BY_POST
 from cases.bulk import batches
 from cases.changes import mark_due
 from cases.models import Case, Invoice
@@ -15,7 +16,7 @@ from compliance.guard import is_waivable
 from compliance.refusal import Refusal
 from compliance.verdict import Verdict
 from compliance.vocabulary import MessageKind
-from ledger.actor import Actor
+from ledger.actor import Actor, ActorKind
 from ledger.lock import merchant_lock
 from ledger.recording import Row, record
 from outreach.dossier import Dossier, load_dossier, load_dossiers
@@ -46,6 +47,8 @@ def approve_drafts(
         details: dict[str, object] = {"policy_version": setting.policies.version}
         if draft.status != DraftStatus.PENDING:
             result.refused[draft.pk] = f"It is already {draft.status}."
+        elif draft.is_letter and actor.kind != ActorKind.PERSON:
+            result.refused[draft.pk] = "A letter needs a person's own approval, in Dunwell."
         elif reason := why_stale(draft, dossier):
             result.refused[draft.pk] = f"It is stale. {reason}"
             end_drafts({draft: reason}, DraftStatus.STALE, actor=CONCIERGE, now=now)
@@ -61,7 +64,7 @@ def approve_drafts(
                 draft_id=draft.pk,
                 customer_id=draft.case.customer_id,
                 dry_run=not setting.merchant.is_live,
-                next_try_at=now,
+                next_try_at=None if draft.channel == BY_POST else now,
             )
             row = draft_row("draft.approved", draft, actor, verdict=verdict, **details)
             approvals.append((delivery, row))
@@ -71,6 +74,8 @@ def approve_drafts(
         deliveries = Delivery.objects.bulk_create(delivery for delivery, _ in batch)
         ids = [delivery.draft_id for delivery in deliveries]
         Draft.objects.filter(pk__in=ids).update(status=DraftStatus.APPROVED)
+        # Calling slots are days apart, so a call's week starts again when it is approved.
+        Draft.objects.filter(pk__in=ids, channel="call").update(expires_at=now + timedelta(days=7))
         mark_due(Case.objects.filter(pk__in=[row.case_id for _, row in batch]))
         record(*(row for _, row in batch), now=now)
         result.done += ids

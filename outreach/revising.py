@@ -5,6 +5,7 @@ from datetime import datetime
 from accounts.models import Role
 from accounts.roles import require_role
 from agents.diplomat.facts import Facts, Words
+from agents.escalator.facts import BY_POST
 from agents.tone_coach.values import Review
 from cases.changes import mark_due
 from cases.models import Case
@@ -39,6 +40,8 @@ def instruct_revision(*, draft_id: int, instruction: str, actor: Actor, now: dat
     if not 0 < len(instruction) <= _LONGEST_INSTRUCTION:
         raise DraftRefused(f"Give an instruction of up to {_LONGEST_INSTRUCTION} characters.")
     old, dossier = _revisable(draft_id, now)
+    if old.is_letter:
+        raise DraftRefused("No model writes a letter's email. Change its words yourself.")
     told = {"previous_words": old.words, "member_instruction": instruction, "must_send": True}
     brief = brief_for(dossier, old.facts, f"A person asked: {instruction}").model_copy(update=told)
     calls: list[Row] = []
@@ -57,6 +60,8 @@ def _revisable(draft_id: int, now: datetime) -> tuple[Draft, Dossier]:
     draft, dossier = current_draft(draft_id, [DraftStatus.PENDING], now)
     if draft.facts.phone:
         raise DraftRefused("A call or a text keeps to approved lines. Approve it, or reject it.")
+    if draft.channel == BY_POST:
+        raise DraftRefused("A letter by post has no email to change. Approve it, or reject it.")
     return draft, dossier
 
 

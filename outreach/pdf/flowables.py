@@ -1,5 +1,6 @@
 """How each block looks."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import segno
@@ -8,12 +9,13 @@ from reportlab.lib.units import mm
 
 from outreach.pdf import blocks
 from outreach.pdf.shaping import printable
-from outreach.pdf.text import GREY, INK, Style, Text, width_of
+from outreach.pdf.text import GREY, INK, Style, Text, break_lines, width_of
 
 RULE = "#c8c8c8"
 _BODY = Style(after=7)
 _CELL = Style(size=8.5)
 _GUTTER = 10
+_LINES_KEPT_TOGETHER = 6
 _QR_SIDE = 27 * mm
 
 
@@ -27,17 +29,17 @@ def flowable_for(block: blocks.Block, width: float) -> platypus.Flowable:
         case blocks.Address(lines):
             return platypus.KeepTogether([Text("\n".join(lines), _BODY)])
         case blocks.Quotation(text):
-            bar = [("LINEBEFORE", (0, 0), (0, -1), 1.5, RULE), ("LEFTPADDING", (0, 0), (0, -1), 9)]
-            return _grid([[Text(text, Style(size=9))]], [width], bar)
+            column = ((0, 0), (0, -1))
+            bar = [("LINEBEFORE", *column, 1.5, RULE), ("LEFTPADDING", *column, _GUTTER)]
+            flush = [(f"{side}PADDING", *column, 0) for side in ("TOP", "BOTTOM")]
+            return _grid(list(_slices([(text, Style(size=9))], [width])), [width], [*bar, *flush])
         case blocks.Table():
             return _table(block, width)
         case blocks.Link(label, url):
             words = [Text(label, Style(bold=True, after=3)), Text(url, Style(size=9))]
             row = [_QrCode(url, width), words]
             middle = [("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
-            return _grid(
-                [row], [_QR_SIDE + _GUTTER, width - _QR_SIDE - _GUTTER], middle, whole=True
-            )
+            return _grid([row], [_QR_SIDE + _GUTTER, width - _QR_SIDE - _GUTTER], middle)
         case blocks.Blanks(labels):
             rows = [[Text(label, _CELL), ""] for label in labels]
             lines = [
@@ -45,34 +47,54 @@ def flowable_for(block: blocks.Block, width: float) -> platypus.Flowable:
                 ("TOPPADDING", (0, 0), (-1, -1), 8),
                 ("BOTTOMPADDING", (0, 0), (-1, -1), 0),
             ]
-            return _grid(rows, [width * 0.45, width * 0.55], lines, whole=True)
+            return _grid(rows, [width * 0.45, width * 0.55], lines)
         case blocks.NewPage():
             return platypus.PageBreak()
 
 
 def _table(table: blocks.Table, width: float) -> platypus.Flowable:
-    rows = [row for row in (table.head, *table.rows) if row]
-    if not rows:
+    given = [row for row in (table.head, *table.rows) if row]
+    if not given:
         return platypus.Spacer(0, 0)
-    columns = max(map(len, rows))
-    cells, wanted = [], [float(_GUTTER)] * columns
-    for at, row in enumerate(rows):
-        is_bold = bool(table.head and at == 0) or (table.has_total and at == len(rows) - 1)
-        cells.append([Text("", _CELL)] * columns)
-        for column, text in enumerate(row):
-            style = replace(_CELL, bold=is_bold, right=column >= columns - table.figures)
-            cells[-1][column] = Text(text, style)
-            longest = max(width_of(line, style) for line in printable(text).split("\n"))
-            wanted[column] = max(wanted[column], longest + _GUTTER + 1)
-    rules = [
-        ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE),
-        ("RIGHTPADDING", (0, 0), (-2, -1), _GUTTER),
+    count = max(map(len, given))
+    rows = []
+    for at, row in enumerate(given):
+        is_bold = bool(table.head and at == 0) or (table.has_total and at == len(given) - 1)
+        styles = [
+            replace(_CELL, bold=is_bold, right=n >= count - table.figures) for n in range(count)
+        ]
+        rows.append(list(zip([*map(printable, row), *[""] * count], styles, strict=False)))
+    widths = _share(width, [_wanted(column) for column in zip(*rows, strict=True)])
+    cells: list[list[Text]] = []
+    rules: list[tuple[object, ...]] = [("RIGHTPADDING", (0, 0), (-2, -1), _GUTTER)]
+    for at, texts in enumerate(rows):
+        first = len(cells)
+        cells += _slices(texts, widths)
+        last = len(cells) - 1
+        is_strong = bool(table.head and at == 0) or (table.has_total and at == len(rows) - 2)
+        rules.append(
+            ("LINEBELOW", (0, last), (-1, last), *((0.8, INK) if is_strong else (0.4, RULE)))
+        )
+        if last > first:
+            rules.append(("BOTTOMPADDING", (0, first), (-1, last - 1), 0))
+            rules.append(("TOPPADDING", (0, first + 1), (-1, last), 0))
+    return _grid(cells, widths, rules, repeat=bool(table.head))
+
+
+def _wanted(column: Sequence[tuple[str, Style]]) -> float:
+    lines = ((line, style) for text, style in column for line in text.split("\n"))
+    return max(width_of(line, style) for line, style in lines) + _GUTTER + 1
+
+
+def _slices(row: Sequence[tuple[str, Style]], widths: Sequence[float]) -> Iterator[list[Text]]:
+    """A tall row as several, between which a page may end. reportlab's own split loses text."""
+    broken = [
+        (break_lines(text, style, width - _GUTTER), style)
+        for (text, style), width in zip(row, widths, strict=True)
     ]
-    if table.head:
-        rules.append(("LINEBELOW", (0, 0), (-1, 0), 0.8, INK))
-    if table.has_total:
-        rules.append(("LINEABOVE", (0, -1), (-1, -1), 0.8, INK))
-    return _grid(cells, _share(width, wanted), rules, repeat=bool(table.head))
+    for start in range(0, max(len(lines) for lines, _ in broken), _LINES_KEPT_TOGETHER):
+        part = slice(start, start + _LINES_KEPT_TOGETHER)
+        yield [Text("\n".join(lines[part]), style) for lines, style in broken]
 
 
 def _share(width: float, wanted: list[float]) -> list[float]:
@@ -85,11 +107,9 @@ def _share(width: float, wanted: list[float]) -> list[float]:
 
 
 def _grid(
-    cells: object, widths: list[float], rules: object, *, repeat: bool = False, whole: bool = False
+    cells: object, widths: list[float], rules: object, *, repeat: bool = False
 ) -> platypus.Flowable:
-    table = platypus.Table(
-        cells, widths, repeatRows=int(repeat), splitInRow=0 if whole else 30, spaceAfter=9
-    )
+    table = platypus.Table(cells, widths, repeatRows=int(repeat), spaceAfter=9)
     everywhere = ((0, 0), (-1, -1))
     table.setStyle([(f"{side}PADDING", *everywhere, 0) for side in ("LEFT", "RIGHT")])
     table.setStyle([("VALIGN", *everywhere, "TOP")])

@@ -45,7 +45,7 @@ def draft_path(draft_id: int) -> str:
 def draft_message(draft: Draft, *, is_too_long: bool, now: datetime) -> Message:
     status, email = status_of(draft, now), _email(draft)
     is_private = draft.kind == MessageKind.WELFARE_NOTE
-    is_shown = not (is_private or is_too_long or size_of(email) > _LONGEST_EMAIL)
+    is_shown = not (is_private or draft.is_letter or is_too_long or size_of(email) > _LONGEST_EMAIL)
     headline = f"A note to {draft.case.customer}" if is_private else str(draft)
     if draft.asking > 0 and not is_private:
         headline += f": {draft.facts.asking}"
@@ -56,6 +56,8 @@ def draft_message(draft: Draft, *, is_too_long: bool, now: datetime) -> Message:
         blocks += sections(_ending(draft, status))
     elif is_private:
         blocks += sections("It waits for a person. Read and approve it in Dunwell.")
+    elif draft.is_letter:
+        blocks += sections("Slack cannot show the letter. Read and approve it in Dunwell.")
     else:
         verdict = verdict_on(draft, load_dossier(draft.case_id, now=now))
         blocks += sections(_verdict(verdict))
