@@ -14,7 +14,7 @@ from cases.models import Entry, EntryKind, Hold, Invoice, InvoiceKind
 from cases.snapshot import Snapshot, by_age
 from compliance.calendar import spell
 from compliance.interest import Debt, Move, Pause, RateUnknown, Working, work_out
-from compliance.vocabulary import HoldKind
+from compliance.vocabulary import CustomerKind, HoldKind
 
 # These lower the debt as if it had always been less.
 _NEVER_OWED = (EntryKind.CREDIT, EntryKind.WRITE_OFF, EntryKind.DEPOSIT)
@@ -126,12 +126,13 @@ class _Records:
         credits = [credit for snapshot, _ in cases for credit in snapshot.credits]
         for batch in batches([invoice.pk for invoice in [*invoices, *credits]]):
             entries = Entry.objects.filter(invoice_id__in=batch).order_by("pk")
-            for pk, *posting in entries.values_list(
+            for row in entries.values_list(
                 "invoice_id", "kind", "amount", "dated", "allocation__receipt__received_on"
             ):
-                self.postings[pk].append(_Posting(*posting))
+                self.postings[row[0]].append(_Posting(*row[1:]))
         pausing = Q(kind__in=[HoldKind.DISPUTE, HoldKind.BANKRUPTCY])
         pausing |= Q(kind=HoldKind.PAYMENT_PENDING, lifted_at=None)
+        pausing |= Q(kind=HoldKind.PLAN, customer__kind=CustomerKind.CONSUMER)  # PAY-PLAN
         for hold in Hold.objects.filter(pausing, customer__in=[s.customer for s, _ in cases]):
             self.holds[hold.customer_id].append(hold)
 

@@ -40,7 +40,7 @@ def restart_after_part_payment(
         invoice.restarts += 1
     invoice.restart_on = restart_on
     # A summary's buckets are running totals: paying into one again and again is normal.
-    if invoice.kind == InvoiceKind.BALANCE:
+    if invoice.kind == InvoiceKind.BALANCE or invoice.is_charge:
         return
     if is_deduction(rest, gross=invoice.gross, policy=policy):
         hold_as_deduction(invoice, now=now)

@@ -103,7 +103,8 @@ class Snapshot:
 
     @cached_property
     def debts(self) -> list[Invoice]:
-        return [i for i in self.invoices if i.outstanding > 0 and i not in self.claimed_charges]
+        apart = set(self.claimed_charges)
+        return [i for i in self.invoices if i.outstanding > 0 and i not in apart]
 
     @cached_property
     def claimed_charges(self) -> list[Invoice]:
@@ -111,6 +112,20 @@ class Snapshot:
         owed = {invoice.pk for invoice in self.invoices if invoice.outstanding > 0}
         charges = (i for i in self.invoices if i.is_charge and i.outstanding > 0)
         return [i for i in charges if i.charged_on_id in owed or not i.is_pursued]
+
+    @cached_property
+    def payable_items(self) -> list[Invoice]:
+        """The debts, and then the claimed charges that are not time-barred."""
+        owed, today = {debt.pk for debt in self.debts}, self.limitation_today
+        return self.debts + [
+            charge
+            for charge in self.claimed_charges
+            if charge.charged_on_id not in self.barred_ids
+            and (
+                charge.charged_on_id in owed
+                or today <= (self.estimated_limitation(charge) or today)
+            )
+        ]
 
     def with_charges(self, debts: Iterable[Invoice]) -> list[Invoice]:
         """Principal first."""
@@ -159,13 +174,15 @@ class Snapshot:
         """As the customer may be shown it: a payment could revive a time-barred debt."""
         if self.is_all_barred or not self.barred_ids:
             return self
-        return replace(self, invoices=[i for i in self.invoices if i.pk not in self.barred_ids])
+        kept = [i for i in self.invoices if not {i.pk, i.charged_on_id} & self.barred_ids]
+        return replace(self, invoices=kept)
 
     @cached_property
     def held_invoice_ids(self) -> set[int]:
         whole = {hold.invoice_id for hold in self.holds if hold.invoice_id and not hold.amount}
         whole |= self.barred_ids
-        return whole | {i.pk for i in self.debts if self.set_aside(i) >= i.outstanding}
+        whole |= {i.pk for i in self.debts if self.set_aside(i) >= i.outstanding}
+        return whole | {i.pk for i in self.claimed_charges if i.charged_on_id in whole}
 
     def set_aside(self, invoice: Invoice) -> int:
         """The part of it that is disputed, while the rest is chased."""

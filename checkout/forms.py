@@ -31,9 +31,8 @@ class LinkForm(forms.Form):
 
     def offer_invoices(self, *, required: bool) -> None:
         currency, book = self.snapshot.case.currency, self.visit.book
-        rows = {
-            i.pk: table_row(line_of(i), currency=currency, book=book) for i in self.snapshot.debts
-        }
+        items = self.snapshot.payable_items
+        rows = {i.pk: table_row(line_of(i), currency=currency, book=book) for i in items}
         self.fields["invoices"] = forms.TypedMultipleChoiceField(
             coerce=int,
             required=required,

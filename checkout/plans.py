@@ -28,7 +28,11 @@ def plan_context(visit: Visit) -> dict[str, Any]:
             "plan": _rows(visit, unpaid),
             "instalment": snapshot.case.money(unpaid[0][1]).plain,
             "instalment_shown": visit.amount(unpaid[0][1]),
-            "plan_invoice_ids": [i.pk for i in snapshot.chaseable if plan.covers(i)],
+            "plan_invoice_ids": [
+                i.pk
+                for i in snapshot.payable_items
+                if plan.covers(i) and i.pk not in snapshot.held_invoice_ids
+            ],
             "is_automatic": mandates.has_active_mandate(plan),
             "can_be_automatic": _can_save_a_method(visit),
         }

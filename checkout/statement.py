@@ -71,18 +71,19 @@ def statement_page(visit: Visit, *, news: str = "", fault: str = "") -> HttpResp
         to_pay = payable(snapshot, invoice_ids=[invoice.pk for invoice in chosen]).amount.minor
     overdue = snapshot.net_of_credits(line.invoice for line in lines if line.state == "overdue")
     summary = [visit.say("statement.outstanding", today=book.day(snapshot.today))]
-    if overdue == snapshot.outstanding:
+    outstanding = snapshot.net_of_credits(snapshot.payable_items)
+    if overdue == outstanding:
         summary.append(visit.say("statement.all_overdue"))
     elif overdue.minor > 0:
         summary.append(visit.say("statement.part_overdue", amount=book.amount(overdue)))
-    owes = snapshot.outstanding.minor > 0
+    owes = outstanding.minor > 0
     return visit.page(
         "statement",
         status=400 if fault else 200,
         news=news,
         fault=fault,
         owes=owes,
-        outstanding=book.amount(snapshot.outstanding),
+        outstanding=book.amount(outstanding),
         summary=summary,
         pending=[
             visit.say("statement.pending", amount=book.amount(receipt.money))
@@ -104,14 +105,16 @@ def statement_page(visit: Visit, *, news: str = "", fault: str = "") -> HttpResp
 
 def reference_for(invoices: list[Invoice]) -> str:
     """Banks cut long references short, and the payer's name then has to do."""
-    numbers = [invoice.number for invoice in invoices if invoice.number]
+    numbers = list(dict.fromkeys(filter(None, (i.number or i.charged_number for i in invoices))))
     return " ".join(numbers) if len(numbers) <= _MOST_IN_A_REFERENCE else ""
 
 
 def _lines(visit: Visit) -> list[Line]:
     snapshot = visit.snapshot
     can_be_paid = set(open_to_payment(snapshot))
-    asked = [debt for debt in snapshot.chaseable if debt in can_be_paid]
+    # Charges on a paid invoice are not pressed along with other debts, but can be ticked.
+    pressed = snapshot.with_charges(snapshot.chaseable) if snapshot.debts else can_be_paid
+    asked = [debt for debt in pressed if debt in can_be_paid]
     overdue = {debt for debt in asked if debt.due and debt.due < snapshot.today}
     # What a reminder asks for, so that the two show the same sum.
     chosen = overdue if snapshot.net_of_credits(overdue).minor > 0 else set(asked)
@@ -131,7 +134,7 @@ def _lines(visit: Visit) -> list[Line]:
             has_pdf=invoice.pk in snapshot.pdfs,
         )
 
-    return [line(invoice) for invoice in (*snapshot.debts, *snapshot.credits)]
+    return [line(invoice) for invoice in (*snapshot.payable_items, *snapshot.credits)]
 
 
 @require_safe

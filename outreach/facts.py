@@ -23,12 +23,15 @@ _MOST_FILES = 20
 _MOST_ATTACHED_BYTES = 7 * 1024**2  # about 10 MB once encoded
 
 
-def reminder_facts(snapshot: Snapshot, step: Send) -> Facts:
+def reminder_facts(snapshot: Snapshot, step: Send, *, with_charges: bool = True) -> Facts:
+    """`with_charges` lists those that were claimed. A letter states them in its own way."""
     asked, oldest = {invoice.pk for invoice in step.invoices}, step.invoices[0]
     facts = Facts(
         kind=MessageKind.REMINDER,
         stage=step.stage,
-        lines=_lines(step.invoices, snapshot),
+        lines=_lines(
+            snapshot.with_charges(step.invoices) if with_charges else step.invoices, snapshot
+        ),
         attachments=_attachments(step.invoices, snapshot),
         credits=_lines(snapshot.credits, snapshot),
         later=_lines(
@@ -71,7 +74,7 @@ def instalment_facts(snapshot: Snapshot) -> Facts | None:
     plan, day = snapshot.plan, instalment_reminder_on(snapshot)
     if plan is None or day is None or day > snapshot.today or not plan.amount:
         return None
-    covered = [i for i in snapshot.debts if plan.covers(i)]
+    covered = [i for i in snapshot.payable_items if plan.covers(i)]
     if any(invoice.pk in snapshot.barred_ids for invoice in covered):
         return None
     is_automatic = has_active_mandate(plan)
@@ -102,7 +105,7 @@ def unprompted_facts(snapshot: Snapshot, kind: MessageKind) -> Facts:
     return Facts(
         kind=kind,
         purpose=Purpose.ACCOUNT if kind == MessageKind.STATEMENT else Purpose.OWN_WORDS,
-        lines=_lines(snapshot.chaseable, snapshot),
+        lines=_lines(snapshot.with_charges(snapshot.chaseable), snapshot),
         credits=_lines(snapshot.credits, snapshot),
         **_parties(snapshot, escalate=False),
     )
@@ -231,7 +234,8 @@ def line_of(invoice: Invoice, *, set_aside: int = 0) -> Line:
         gross=0 if is_balance else invoice.gross,
         number=invoice.number,
         job=invoice.job,
-        due=None if is_balance else invoice.due,
+        due=None if is_balance or invoice.is_charge else invoice.due,
+        charges_on=invoice.charged_number if invoice.is_charge else None,
         is_balance=is_balance,
         days_overdue_at_least=invoice.bucket_age,
     )

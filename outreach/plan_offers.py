@@ -24,7 +24,7 @@ def open_offer(snapshot: Snapshot) -> Facts | None:
         return None
     offer = last.facts
     offered_ids = {line.invoice_id for line in offer.lines}
-    invoices = [invoice for invoice in snapshot.chaseable if invoice.pk in offered_ids]
+    invoices = [i for i in snapshot.with_charges(snapshot.chaseable) if i.pk in offered_ids]
     disputed = snapshot.case.money(sum(map(snapshot.set_aside, invoices)))
     is_same_sum = snapshot.net_of_credits(invoices) - disputed == offer.asking
     return offer if is_same_sum and offer.instalments[0].due >= snapshot.today else None

@@ -43,13 +43,16 @@ class Insert:
 def table_row(line: Line, *, currency: str, book: Phrasebook) -> TableRow:
     if line.outstanding < 0:
         key = "table.credit" if line.number else "table.unnumbered_credit"
+    elif line.charges_on is not None:
+        key = "table.charges" if line.charges_on else "table.unnumbered_charges"
     elif not line.is_balance:
         key = "table.invoice" if line.number else "table.unnumbered"
     elif not line.days_overdue_at_least:
         key = "table.balance"
     else:
         key = "table.balance_aged" if line.days_overdue_at_least > 1 else "table.balance_overdue"
-    label = book.say(key, number=line.number, days=(line.days_overdue_at_least or 0) - 1)
+    number = line.charges_on or line.number
+    label = book.say(key, number=number, days=(line.days_overdue_at_least or 0) - 1)
     is_owed = line.outstanding > 0
     detail = book.say("table.due", due=book.day(line.due)) if line.due and is_owed else ""
     if line.set_aside:

@@ -12,6 +12,7 @@ from django.db.models import Max, Q
 from accounts.merchants import current_merchant
 from cases.bulk import save_fields
 from cases.changes import mark_changed, mark_due
+from cases.charges_watch import watch_charges
 from cases.deadlines_watch import tell_of_deadlines, watch_deadlines
 from cases.models import DUE_NOW, Case, WorkKind
 from cases.snapshot import Setting
@@ -104,6 +105,7 @@ def work_cases(case_ids: list[int], *, result: TickResult, now: datetime) -> Non
         cases = Case.objects.filter(pk__in=case_ids)
         setting = Setting.current()
         label_customers(set(cases.values_list("customer_id", flat=True)), setting=setting, now=now)
+        watch_charges(cases, setting=setting, now=now)
         plans = _commit(_plan(load_dossiers(cases, setting=setting, now=now), now), now)
     except Exception as error:
         if len(case_ids) == 1:

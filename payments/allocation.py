@@ -62,6 +62,7 @@ def _post(
     own = (
         {"entry_id": e.pk, "invoice_id": e.invoice_id, "amount": e.amount, "unposted": e.amount}
         for e in entries
+        if not e.invoice.is_charge  # the books know only principal
     )
     insert_rows(OwnEntry, own)
     allocations = (
@@ -156,7 +157,8 @@ def allocate_again(
     allocate({receipt: shares}, today=today, now=now)
     for share in shares:
         own = OwnEntry.objects.filter(invoice_id=share.invoice_id)
-        paid = own.latest("pk")
+        if (paid := own.order_by("pk").last()) is None:  # claimed charges wait for no books
+            continue
         waiting = own.filter(entry__kind=EntryKind.REVERSAL, entry__dated=reversed_on)
         for reversal in waiting.filter(unposted__gt=0).order_by("-pk"):
             both = min(reversal.unposted, -paid.unposted)

@@ -73,12 +73,19 @@ def _arrivals(period: tuple[date, date]) -> Iterator[BookRow]:
         .values_list(
             *("receipt_id", "kind", "amount", "unposted"),
             *("invoice__case__customer__name", "invoice__number", "invoice__kind"),
+            "invoice__charged_number",
         )
     ):
         shares[receipt_id].append(share)
     for receipt in receipts.select_related("customer"):
-        for kind, amount, unposted, customer, number, invoice_kind in shares[receipt.pk]:
+        for kind, amount, unposted, customer, number, invoice_kind, on in shares[receipt.pk]:
             what = "credit applied" if kind == AllocationKind.CREDIT else "payment"
+            if invoice_kind == InvoiceKind.CHARGE:
+                what = "interest and fees" if what == "payment" else what
+                yield replace(
+                    _row(receipt, what, amount, receipt.day), customer=customer, invoice=on
+                )
+                continue
             yield replace(
                 _row(receipt, what, amount, receipt.day),
                 customer=customer,

@@ -21,6 +21,7 @@ class Words:
     reference: str
     invoice: str
     balance: str
+    charges: str
     settled: str
     part_paid: str
     more_invoices: str
@@ -53,6 +54,7 @@ ENGLISH = Words(
     reference="Reference: {reference}",
     invoice="Invoice {number}",
     balance="Account balance",
+    charges="Interest and late fees",
     settled="{invoice}: {amount} paid, now settled",
     part_paid="{invoice}: {amount} paid, {left} still open",
     more_invoices="And {count:,} more",
@@ -85,6 +87,7 @@ CHINESE = Words(
     reference="附言：{reference}",
     invoice="账单 {number}",
     balance="账户欠款",
+    charges="逾期利息及费用",
     settled="{invoice}：本次核销 {amount}，已结清",
     part_paid="{invoice}：本次核销 {amount}，尚欠 {left}",
     more_invoices="另有 {count:,} 张账单未列出",

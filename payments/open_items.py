@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import date, timedelta
 
 from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Concat
 
 from cases.models import (
     Books,
@@ -36,11 +37,12 @@ def load_book(*, today: date, customer_id: int | None = None) -> Book:
     if customer_id is not None:
         invoices = invoices.filter(case__customer_id=customer_id)
         customers = customers.filter(pk=customer_id)
-    rows = invoices.values_list(
+    # Claimed charges are paid under their invoice's number.
+    rows = invoices.annotate(paid_as=Concat("number", "charged_number")).values_list(
         "pk",
         "case__customer_id",
         "case__currency",
-        "number",
+        "paid_as",
         "outstanding",
         "due",
         "issued",

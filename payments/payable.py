@@ -53,7 +53,7 @@ def credit_left(snapshot: Snapshot) -> int:
     """Negative, or nothing. Money on its way may have been sent net of it already."""
     credit = sum(credit.outstanding for credit in snapshot.credits)
     for receipt in pending_receipts(snapshot.case) if credit else ():
-        paying = [debt for debt in snapshot.debts if debt.pk in receipt.invoice_ids]
+        paying = [debt for debt in snapshot.payable_items if debt.pk in receipt.invoice_ids]
         whole = sum(debt.outstanding for debt in paying)
         if receipt.amount - credit in (whole, whole - _disputed(paying, snapshot)):
             return 0
@@ -70,7 +70,7 @@ def open_to_payment(snapshot: Snapshot) -> list[Invoice]:
     if not all(on_its_way):
         return []
     closed = [*on_its_way, snapshot.barred_ids]
-    return [debt for debt in snapshot.debts if not any(debt.pk in ids for ids in closed)]
+    return [debt for debt in snapshot.payable_items if not any(debt.pk in ids for ids in closed)]
 
 
 def payable(

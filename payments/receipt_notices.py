@@ -146,6 +146,7 @@ def _lines(words: Words, story: _Story) -> list[str]:
         is_named = invoice.number and invoice.kind != InvoiceKind.BALANCE
         line = words.part_paid if invoice.outstanding > 0 else words.settled
         name = words.invoice.format(number=invoice.number) if is_named else words.balance
+        name = words.charges if invoice.is_charge else name
         figures = {"amount": spell(share.amount), "left": spell(invoice.outstanding)}
         lines.append("- " + line.format(invoice=name, **figures))
     if (more := len(story.paid) - _MOST_INVOICES) > 0:

@@ -85,7 +85,8 @@ def _in_band(band: str, day: date) -> Q:
     else:
         dated &= Q(due__lte=day - timedelta(days=fewest))
         bucketed &= Q(bucket_age__gte=fewest)
-    return Q(dated, kind=InvoiceKind.INVOICE) | Q(bucketed, kind=InvoiceKind.BALANCE)
+    by_date = Q(dated, kind__in=[InvoiceKind.INVOICE, InvoiceKind.CHARGE])
+    return by_date | Q(bucketed, kind=InvoiceKind.BALANCE)
 
 
 def sales(currency: str, *, first: date, last: date) -> QuerySet[Entry]:

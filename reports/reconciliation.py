@@ -1,6 +1,7 @@
 """The books' balance, plus our entries that they do not show yet, is our outstanding.
 
 The three figures are summed from three separate records, so their agreeing proves something.
+Claimed interest and fees are in none of them: the books know only principal.
 """
 
 from collections import defaultdict
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from django.db.models import F, QuerySet, Sum
 
-from cases.models import Case, Hold, Invoice, OwnEntry
+from cases.models import Case, Entry, Hold, Invoice, InvoiceKind, OwnEntry
 from compliance.money import Money
 from compliance.vocabulary import HoldKind
 from payments.models import Disposal, Receipt, ReceiptStatus
@@ -24,6 +25,11 @@ class Balance(NamedTuple):
     ours_minor: int
     customer: str = ""
     case_id: int = 0
+    charges_minor: int = 0
+
+    @property
+    def charges(self) -> Money:
+        return Money(self.charges_minor, self.currency)
 
     @property
     def books(self) -> Money:
@@ -52,9 +58,19 @@ def balances_by_customer() -> list[Balance]:
     books = dict(in_books.annotate(total=Sum("books_balance")))
     to_post = OwnEntry.objects.exclude(unposted=0).values_list("invoice__case_id")
     unposted = dict(to_post.annotate(total=Sum("unposted")))
+    claimed = Entry.objects.filter(invoice__kind=InvoiceKind.CHARGE).values_list("invoice__case_id")
+    charges = defaultdict(int, claimed.annotate(total=Sum("amount")))
     cases = Case.objects.values_list("pk", "currency", "outstanding", "customer__name")
     balances = [
-        Balance(currency, books.get(pk, 0), unposted.get(pk, 0), ours, name, pk)
+        Balance(
+            currency,
+            books.get(pk, 0),
+            unposted.get(pk, 0),
+            ours - charges[pk],
+            name,
+            pk,
+            charges[pk],
+        )
         for pk, currency, ours, name in cases
         if ours or pk in books or pk in unposted
     ]
@@ -71,6 +87,7 @@ def totals_of(balances: list[Balance]) -> list[Balance]:
             sum(balance.books_minor for balance in group),
             sum(balance.unposted_minor for balance in group),
             sum(balance.ours_minor for balance in group),
+            charges_minor=sum(balance.charges_minor for balance in group),
         )
         for currency, group in sorted(by_currency.items())
     ]

@@ -26,6 +26,7 @@ class Line(Value):
     due: date | None = None
     is_balance: bool = False
     days_overdue_at_least: int | None = None  # of a balance
+    charges_on: str | None = None  # for claimed interest and fees: their invoice's number
 
 
 class Purpose(StrEnum):

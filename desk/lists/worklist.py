@@ -72,13 +72,33 @@ class WorkItemList(Listing):
         if item.kind == WorkKind.NO_ADDRESS and item.customer_id:
             form = f"{url('customer-contact', item.customer_id)}?next={url('worklist')}"
             return cells.form_link(form, "Add an address")
+        if item.kind in (WorkKind.CHARGES, WorkKind.MISSING_RATE):
+            return _charges_buttons(item)
         return cells.post_button(url("work-done", item.pk), "Done")
+
+
+def _charges_buttons(item: WorkItem) -> str:
+    if not current_visit().may(item.merchant_id, Role.OWNER):
+        return cells.prose("For an owner")
+    about, back = item.subject.partition(":")[2], f"next={url('worklist')}"
+    if item.kind == WorkKind.MISSING_RATE:
+        form = f"{url('merchant-rate', item.merchant_id)}?table={about}&{back}"
+        done = cells.post_button(url("work-done", item.pk), "Done")
+        return cells.side_by_side([cells.form_link(form, "Enter the rate"), done])
+    forms_ = {"Waive": "case-charges-waive", "Pursue": "case-charges-pursue"}
+    return cells.side_by_side(
+        [cells.form_link(f"{url(page, int(about))}?{back}", name) for name, page in forms_.items()]
+    )
 
 
 def page_concerned(item: WorkItem) -> str:
     kind, _, pk = item.subject.partition(":")
     if kind in ("call", "case", "delivery", "draft", "receipt", "reply") and pk.isdecimal():
         return url(kind, int(pk))
+    if kind == "charges" and pk.isdecimal():
+        return f"{url('case', int(pk))}#charges"
+    if kind == "rate":
+        return url("merchant-legal", item.merchant_id)
     if kind == "contract" and item.customer_id:
         return contracts_page(item.customer_id)
     if kind in ("budget", "mailbox"):

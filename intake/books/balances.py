@@ -25,7 +25,8 @@ _CHASE_FIELDS = ("stage", "stage_sent_on", "was_chased", "restarts", "restart_on
 def reconcile_case(case: Case, items: Mapping[str, OpenItem], run: Run) -> None:
     """`items` holds all that the books show for the case, by invoice key."""
     in_play = ~Q(outstanding=0) | ~Q(books_balance=0) | Q(key__in=items)
-    invoices = {invoice.key: invoice for invoice in case.invoices.filter(in_play)}
+    principal = case.invoices.filter(in_play).exclude(kind=InvoiceKind.CHARGE)
+    invoices = {invoice.key: invoice for invoice in principal}
     before = [copy(invoice) for invoice in invoices.values()]
     old_total = sum(invoice.books_balance for invoice in before)
     for key, item in items.items():

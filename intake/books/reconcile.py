@@ -1,6 +1,7 @@
 """Compares a whole export with what is stored, and sends each difference where it belongs."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cases.bulk import batches
@@ -10,6 +11,7 @@ from cases.names import bare_name, lookalikes
 from cases.promises import note_money_arrived
 from compliance.vocabulary import HoldKind
 from intake.books.balances import reconcile_case
+from intake.books.charges import hold_charges_in_the_books
 from intake.books.customers import Identified, identify_customers
 from intake.books.directory import Directory, ensure_cases
 from intake.books.invoices import (
@@ -130,6 +132,14 @@ class Reconciliation:
         add_invoices(new, self.run)
         update_invoices(changes, self.run)
         hold_payments_booked_elsewhere(self.run)
+        hold_charges_in_the_books(self._new_sums(), owner_of=self.owner_of, run=self.run)
+
+    def _new_sums(self) -> Iterator[tuple[int, int]]:
+        for slot, item in self.slots.items():
+            if (invoice := self.stored.get(slot)) is None:
+                yield slot[0], item.outstanding.minor
+            elif (rise := item.outstanding.minor - invoice.books_balance) > 0:
+                yield slot[0], rise
 
     def _settled_cases(self) -> dict[int, list[OpenItem]]:
         """Rows that say "paid", which is how a partial export closes anything."""
@@ -165,6 +175,7 @@ class Reconciliation:
             del by_key[currency_of[case_id], key], missing[invoice.case_id, key], new[case_id, key]
             old_owner, new_owner = self.owner_of[invoice.case_id], self.owner_of[case_id]
             Invoice.objects.filter(pk=invoice.id).update(case_id=case_id)
+            Invoice.objects.filter(charged_on=invoice.id).update(case_id=case_id)
             Hold.objects.filter(invoice_id=invoice.id).update(customer_id=new_owner)
             changes[invoice.id] = item
             self.run.changed_cases.update((invoice.case_id, case_id))

@@ -41,7 +41,8 @@ class Stored(NamedTuple):
 
 
 def load_stored() -> dict[Slot, Stored]:
-    rows = Invoice.objects.values_list(*Stored._fields).iterator(chunk_size=5000)
+    principal = Invoice.objects.exclude(kind=InvoiceKind.CHARGE)
+    rows = principal.values_list(*Stored._fields).iterator(chunk_size=5000)
     return {(row[1], row[2]): Stored(*row) for row in rows}
 
 

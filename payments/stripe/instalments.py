@@ -117,7 +117,7 @@ def _due_under(mandate_id: int, now: datetime) -> _Due | None:
     mandate = Mandate.objects.select_related("plan", "account__merchant").get(pk=mandate_id)
     plan, snapshot = mandate.plan, load_snapshot(mandate.plan.case_id, now=now)
     merchant = snapshot.merchant
-    covered = [invoice for invoice in snapshot.debts if plan.covers(invoice)]
+    covered = [invoice for invoice in snapshot.payable_items if plan.covers(invoice)]
     if (
         mandate.status != MandateStatus.ACTIVE
         or not merchant.is_live
