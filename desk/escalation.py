@@ -111,8 +111,9 @@ def draft_notice(case: Case, data: Data, by: By) -> Done:
 
 class WriteOffForm(ReasonForm):
     def prepare(self) -> None:
-        overdue = overdue_invoices(load_snapshot(self.target.pk, now=current_visit().now))
-        total = self.target.money(sum(invoice.outstanding for invoice in overdue))
+        snapshot = load_snapshot(self.target.pk, now=current_visit().now)
+        overdue = overdue_invoices(snapshot)
+        total = self.target.money(sum(i.outstanding for i in snapshot.with_charges(overdue)))
         self.figure = f"{total} on {len(overdue)} overdue invoice{'s' * (len(overdue) != 1)}"
 
 
@@ -120,7 +121,7 @@ class WriteOffForm(ReasonForm):
     Case,
     "Write off",
     form=WriteOffForm,
-    explanation="Every overdue invoice of this case is written off, and is no longer chased. "
+    explanation="Every overdue invoice of this case is written off, with any interest claimed. "
     "This cannot be undone. Write them off in your books too.",
     role=Role.OWNER,
     is_grave=True,

@@ -31,14 +31,14 @@ TEMPLATE = (
 )
 _CLAUSE = f"Our agreement with you provides for arbitration by the {AAA}."
 _INTENT = (
-    "If by the date above we have neither been paid nor heard from you, we intend to file a "
-    "demand for arbitration under that agreement."
+    "If by the date in this letter's heading we have neither been paid nor heard from you, we "
+    "intend to file a demand for arbitration under that agreement."
 )
 
 
 @dataclass(frozen=True, slots=True)
-class Demanded:
-    """The dates of the demand letter, as the customer reads them."""
+class Dates:
+    """The demand letter's, as the customer reads them."""
 
     demanded_on: str
     deadline: str
@@ -48,9 +48,9 @@ class Polish(BaseModel):
     paragraphs: list[str]
 
 
-def write_notice(demanded: Demanded, *, voice: str, model: Model | None) -> Answer[list[str]]:
+def write_notice(dates: Dates, *, voice: str, model: Model | None) -> Answer[list[str]]:
     template = by_rules(
-        lambda: _filled(TEMPLATE, demanded), version=PROMPT.version, engine="templates"
+        lambda: _filled(TEMPLATE, dates), version=PROMPT.version, engine="templates"
     )
     if model is None:
         return template
@@ -61,8 +61,8 @@ def write_notice(demanded: Demanded, *, voice: str, model: Model | None) -> Answ
     polished = [" ".join(paragraph.split()) for paragraph in answer.value.paragraphs]
     if faults := list(faults_in(polished, TEMPLATE)):
         return template.after(answer.call.failing(" ".join(["The polish is refused.", *faults])))
-    return Answer(_filled(polished, demanded), answer.call)
+    return Answer(_filled(polished, dates), answer.call)
 
 
-def _filled(paragraphs: Sequence[str], demanded: Demanded) -> list[str]:
-    return [text.format(clause=_CLAUSE, intent=_INTENT, **asdict(demanded)) for text in paragraphs]
+def _filled(paragraphs: Sequence[str], dates: Dates) -> list[str]:
+    return [text.format(clause=_CLAUSE, intent=_INTENT, **asdict(dates)) for text in paragraphs]

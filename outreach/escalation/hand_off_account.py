@@ -10,6 +10,7 @@ from payments.models import Allocation
 _NAMES: dict[str, str] = {
     EntryKind.ISSUE: "Issued",
     EntryKind.DEPOSIT: "Paid or credited before Dunwell first saw it",
+    EntryKind.FEE: "Interest and fees",
     EntryKind.REVERSAL: "Payment reversed",
     EntryKind.WRITE_OFF: "Written off",
     EntryKind.CORRECTION: "Change in the merchant's books",
@@ -33,6 +34,8 @@ def statement_of(case: Case) -> list[Line]:
     lines, balance = [], case.money(0)
     for entry in entries.order_by("dated", "pk"):
         what = _NAMES.get(entry.kind) or entry.get_kind_display()
+        if entry.kind == EntryKind.ISSUE and not entry.invoice.issued:
+            what = "First seen in the books"
         what += f" ({methods[entry.pk]})" if entry.pk in methods else ""
         balance += (amount := case.money(entry.amount))
         lines.append(Line(entry.dated, str(entry.invoice), what, amount, balance))

@@ -1,6 +1,7 @@
 """A case's ledger rows, in a form whose hashes a stranger can work out again."""
 
 import json
+from collections.abc import Sequence
 from datetime import UTC
 from typing import Any
 
@@ -68,7 +69,7 @@ def _exported(row: Decision, previous_hash: str, shared: dict[str, set[int]]) ->
     return link | {"withheld": True} if is_shared or without_secrets(text) != text else whole
 
 
-def _shared_with_others(rows: list[Decision], case: Case) -> dict[str, set[int]]:
+def _shared_with_others(rows: Sequence[Decision], case: Case) -> dict[str, set[int]]:
     """Receipts and replies that were split with another customer, or turned out to be theirs."""
     receipts, replies = ({_named(row, kind) for row in rows} for kind in ("receipt", "reply"))
     ours = Receipt.objects.filter(pk__in=receipts, customer_id=case.customer_id)

@@ -63,7 +63,7 @@ def summary_pdf(advice: Advice, events: Sequence[Event]) -> bytes:
         Item("Intent", f"{intended or 'The merchant has recorded none'}."),
     ]
     rows = [(_short(event.day), event.title, event.detail[:300]) for event in events]
-    blocks = [
+    blocks: list[Block] = [
         *([Heading("Warning: read this first"), *map(Paragraph, warnings)] if warnings else []),
         Heading(_title(advice), level=1),
         Paragraph(f"{_as_of(advice)} {NOT_ADVICE}", small=True),
@@ -81,7 +81,7 @@ def statement_pdf(advice: Advice, statement: Sequence[Line]) -> bytes:
     snapshot = advice.snapshot
     rows = [(_short(s.dated), s.invoice, s.what, str(s.amount), str(s.balance)) for s in statement]
     balance = statement[-1].balance if statement else snapshot.case.money(0)
-    blocks = [
+    blocks: list[Block] = [
         Heading("Statement of account", level=1),
         Paragraph(f"{snapshot.customer}, in {snapshot.case.currency}. {_as_of(advice)}"),
         Table(

@@ -43,7 +43,7 @@ def join(*, case_id: int, now: datetime) -> None:
     ask_a_person(
         WorkKind.LEFT_TO_A_PERSON,
         subject=_subject(case_id),
-        summary=f"The Specialist has joined, with {snapshot.overdue} still overdue. "
+        summary="The Specialist has joined. "
         "Open Next steps on the customer's page, and choose what to do.",
         customer_id=case.customer_id,
         now=now,
@@ -53,9 +53,10 @@ def join(*, case_id: int, now: datetime) -> None:
 @merchant_lock()
 def write_off_overdue(*, case_id: int, reason: str, actor: Actor, now: datetime) -> None:
     require_role(actor, Role.OWNER)
-    if not (overdue := overdue_invoices(load_snapshot(case_id, now=now))):
+    snapshot = load_snapshot(case_id, now=now)
+    if not (overdue := overdue_invoices(snapshot)):
         raise Refusal("Nothing is overdue.")
-    for invoice in overdue:
+    for invoice in reversed(snapshot.with_charges(overdue)):
         write_off(invoice_id=invoice.pk, reason=reason, actor=actor, now=now)
     close_items_about([_subject(case_id)], now=now)
 

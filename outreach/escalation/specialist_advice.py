@@ -12,7 +12,7 @@ from cases.snapshot import Snapshot
 from cases.terms import Arbitration, TermName, from_json
 from cases.terms_in_force import current_terms, latest_terms
 from compliance.calendar import spell
-from compliance.jurisdictions import Jurisdiction
+from compliance.jurisdictions import GENERAL, Jurisdiction
 from compliance.money import Money
 from compliance.vocabulary import HoldKind
 from outreach.escalation.models import PostalAddress
@@ -105,7 +105,7 @@ class Advice:
     @property
     def clause(self) -> Arbitration | None:
         term = self.clause_term
-        clause: Arbitration | None = term and from_json(TermName.ARBITRATION, term.value)
+        clause: Arbitration | None = from_json(TermName.ARBITRATION, term and term.value)
         return clause
 
     @cached_property
@@ -160,9 +160,10 @@ class Advice:
 
     @property
     def facts(self) -> list[Item]:
+        name, why = self.jurisdiction.name, self._chosen[1]
         return [
             Item("Overdue", self.sum_claimed),
-            Item("Law", f"{self.jurisdiction.name}. {self._chosen[1]}"),
+            Item("Law", why if name in why else f"{name}. {why}"),
             self._limitation_item(),
             Item("Arbitration", self.clause_note),
         ]
@@ -183,9 +184,12 @@ class Advice:
         if self.limitation is None:
             return Item("Limitation date", "It cannot be worked out for this debt.")
         years, place = self.snapshot.limitation_period
+        whose = place.name
+        if place.key == GENERAL:
+            whose = "an assumption, as Dunwell has no notes on the law or the customer's place"
         text = (
             f"{spell(self.limitation)}. Unless an owner has recorded a later date, Dunwell counts "
-            f"the shortest period that may apply: {years} years from the due date ({place.name})."
+            f"the shortest period that may apply: {years} years from the due date ({whose})."
         )
         return Item("Limitation date", text, is_unchecked=not place.limitation.checked)
 

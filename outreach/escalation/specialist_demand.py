@@ -13,8 +13,8 @@ from outreach.escalation.specialist_advice import NOT_ADVICE, Advice, Item
 from outreach.pdf.blocks import Block, Heading, Paragraph, Table
 
 UNCHECKED_LIST = (
-    "This list follows the AAA's Commercial Rules R-4 and R-5 from memory, and was not checked "
-    "against them. Use the AAA's own form and current rules."
+    "This list was not checked against the AAA's Commercial Rules R-4 and R-5. Use the AAA's own "
+    "form and current rules."
 )
 
 
@@ -38,7 +38,6 @@ def demand_contents(advice: Advice) -> list[Item]:
     assert clause
     assert term
     merchant, customer = snapshot.merchant, snapshot.customer
-    track = track_for(snapshot.overdue, CustomerKind(customer.kind))
     ours = {
         "postal address": merchant.postal_address,
         "email address": merchant.email,
@@ -49,16 +48,14 @@ def demand_contents(advice: Advice) -> list[Item]:
         "email address": ", ".join(contact.email for contact in snapshot.recipients),
         "phone number": ", ".join(filter(None, (contact.phone for contact in snapshot.contacts))),
     }
-    count = len(overdue_invoices(snapshot))
     return [
-        Item("Track", f"{track.name}. {track.why}", is_unchecked=not track.is_checked),
+        _track(advice),
         _party("Claimant", merchant.name, ours, whose="Your"),
         _party("Respondent", customer.name, theirs, whose="Their"),
         Item("Representatives", "", "The name and contact details of each side's lawyer, if any."),
         Item(
             "Claim",
-            f"{merchant.name} billed {customer.name}, and {count} "
-            f"{'invoice is' if count == 1 else 'invoices are'} past due and not paid in full.",
+            f"{merchant.name} billed {customer.name}, and {snapshot.overdue} is due and unpaid.",
             "What you supplied, in your own words.",
         ),
         Item("Amount", advice.sum_claimed),
@@ -113,6 +110,15 @@ def invoice_table(snapshot: Snapshot) -> Table:
     total = ("Overdue", "", "", str(snapshot.overdue))
     head = ("Invoice", "Due", "Amount", "Outstanding")
     return Table(head, [*rows, total], figures=2, has_total=True)
+
+
+def _track(advice: Advice) -> Item:
+    principal, kind = advice.snapshot.overdue, CustomerKind(advice.snapshot.customer.kind)
+    track = track_for(principal, kind)
+    text = f"{track.name}. {track.why}"
+    if track_for(principal + advice.added, kind).name != track.name:
+        return Item("Track", f"{text} That leaves interest and fees out.", is_unchecked=True)
+    return Item("Track", text, is_unchecked=not track.is_checked)
 
 
 def _party(label: str, name: str, details: dict[str, str], *, whose: str) -> Item:

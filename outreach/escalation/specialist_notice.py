@@ -7,7 +7,7 @@ from accounts.models import Role
 from accounts.roles import require_role
 from agents.diplomat.phrasebook import phrasebook
 from agents.escalator.facts import LetterFacts
-from agents.specialist.notice import Demanded, write_notice
+from agents.specialist.notice import Dates, write_notice
 from cases.snapshot import Snapshot, load_snapshot
 from compliance.calendar import spell
 from compliance.refusal import Refusal
@@ -35,7 +35,7 @@ def prepare_final_notice(*, case_id: int, actor: Actor, now: datetime) -> Draft:
     letter = _ignored_demand(Advice(snapshot))
     day = phrasebook(letter.locale).day
     answer = write_notice(
-        Demanded(demanded_on=day(letter.today), deadline=day(letter.letter.deadline)),
+        Dates(day(letter.today), day(letter.letter.deadline)),
         voice=snapshot.policy.voice,
         model=model_for(cast("Agent", "specialist"), now=now),
     )

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from cases.charges import claim_charges
+from cases.charges_settings import confirm_contract_basis
 from cases.contracts import confirm_term
 from cases.models import ContractTerm, Customer, Document, WorkItem
 from outreach.escalation.specialist import join
@@ -19,7 +21,7 @@ def test_the_specialist_joins_once_for_each_debt_and_asks_a_person(world):
     [row] = world.ledger("specialist.joined")
     assert row.output == {"jurisdiction": "texas"}
     assert "confirmed governing law is that of Texas" in row.text.reasoning
-    assert "$8,000.00" in WorkItem.objects.get(subject=f"specialist:{case.pk}").summary
+    assert "Next steps" in WorkItem.objects.get(subject=f"specialist:{case.pk}").summary
 
     world.import_books(Bill("INV-8", "5000.00", due=-70))
     join(case_id=case.pk, now=world.now)
@@ -55,6 +57,20 @@ def test_an_aaa_clause_gives_the_demands_contents_from_todays_figures(world, own
         assert "Look it up in the AAA's current fee schedule." in text
         assert "not legal advice" in text
     assert "Small claims" not in page
+
+
+def test_claimed_interest_counts_once_and_is_written_off_with_its_invoice(world, owner):
+    case = escalated(world, "99000.00", due=-73)  # a fifth of a year, at 18%
+    confirm_contract_basis(customer_id=case.customer_id, **world.by_operator)
+    claim_charges(case_id=case.pk, as_of=world.today, **world.by_operator)
+
+    page = owner.open("case-escalation", case)
+
+    assert "$99,000.00, plus $3,564.00 in interest and fees" in page
+    assert "That leaves interest and fees out. Not checked against a source" in page
+    assert "$102,564.00 on 1 overdue invoice" in owner.open("case-write-off", case)
+    owner.post("case-write-off", case, reason="Gone away.")
+    assert world.stored_case().outstanding == 0
 
 
 def test_a_consumers_demand_takes_the_consumer_rules(world, owner):
@@ -109,9 +125,10 @@ def test_with_no_clause_it_says_whether_the_sum_fits_small_claims(
 
 def test_the_limitation_date_is_marked_unchecked_and_ends_the_options(world, owner):
     case = escalated(world, law="New York", forum="")
+    Customer.objects.update(region="NY")
     page = owner.open("case-escalation", case)
     assert "31 December 2029" in page
-    assert "(New York). Not checked against a source" in page or "(General). Not checked" in page
+    assert "(New York). Not checked against a source" in page
 
     world.wait(days=4 * 365)
 
@@ -183,7 +200,7 @@ def test_the_final_notice_waits_for_the_intent_and_the_deadline(world, demanded)
 
     assert (world.draft().status, world.draft().engine) == ("pending", "templates")
     assert "we intend to file a demand for arbitration" in notice_text()
-    assert "$8,000.00" in notice_text()
+    assert "Final notice: $8,000.00 by" in notice_text()
 
 
 @pytest.mark.parametrize(

@@ -125,6 +125,8 @@ def test_it_holds_nothing_of_anyone_elses_even_from_a_split_payment(
     assert not re.search(r"(?i)quillfeather|QB-1|731\.19|73119\b|southgate|SG-1", readable(files))
     assert not re.search(r"(?i)harbor|INV-7|1,?731\.19|173119\b", readable(theirs))
     assert table(files["statement.csv"])[-1]["Amount"] == "-1000.00"
+    about_it = [r for r in ledger_rows(files) + ledger_rows(theirs) if "receipt." in r["action"]]
+    assert all(row["withheld"] for row in about_it)
 
 
 def test_no_pay_link_or_reply_address_in_it_works(world, settings, owner):

@@ -1,11 +1,11 @@
 import pytest
 
-from agents.specialist.notice import TEMPLATE, Demanded, write_notice
+from agents.specialist.notice import TEMPLATE, Dates, write_notice
 from outreach.models_in_use import configured_model
 from tests.fakes.models import IS_CUT_OFF, REFUSES, FakeClaude
 
-DEMANDED = Demanded(demanded_on="May 4, 2026", deadline="May 26, 2026")
-PLAIN = write_notice(DEMANDED, voice="", model=None).value
+DATES = Dates("May 4, 2026", "May 26, 2026")
+PLAIN = write_notice(DATES, voice="", model=None).value
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def claude(give_model):
 
 
 def write():
-    return write_notice(DEMANDED, voice="warm", model=configured_model("specialist"))
+    return write_notice(DATES, voice="warm", model=configured_model("specialist"))
 
 
 def changed(old, new):
