@@ -37,6 +37,7 @@ def as_an_email(words: Words, facts: Facts) -> tuple[Words, Facts]:
     if charged := facts.letter.charged:
         added = book.amount(facts.money(charged.interest + charged.fees))
         deadline += f" Its total includes {added} for late payment."
-    shown = facts.model_dump(exclude={"letter", "credits", "later"}) | {"lines": ()}
+    shown = facts.model_dump(exclude={"letter", "credits", "later"})
+    shown.update(lines=(), total=facts.asking.minor)
     opening = {"opening": f"{words.opening}\n\n{deadline}"}
-    return words.model_copy(update=opening), _TotalOnly(**shown, total=facts.asking.minor)
+    return words.model_copy(update=opening), _TotalOnly.model_validate(shown)

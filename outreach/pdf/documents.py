@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from reportlab.lib import pagesizes
-from reportlab.lib.units import mm
+from reportlab.lib.units import inch, mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate
 
@@ -27,7 +26,10 @@ class _Paper(NamedTuple):
     window_top: float  # folded in three, for a DL or a No. 10 envelope
 
 
-_PAPERS = {"a4": _Paper(*pagesizes.A4, 52 * mm), "letter": _Paper(*pagesizes.LETTER, 55 * mm)}
+_PAPERS = {
+    "a4": _Paper(210 * mm, 297 * mm, 52 * mm),
+    "letter": _Paper(8.5 * inch, 11 * inch, 55 * mm),
+}
 
 
 def render(

@@ -25,7 +25,8 @@ def flowable_for(block: blocks.Block, width: float) -> platypus.Flowable:
             style = Style(size=13 if level == 1 else 10, bold=True, before=9, after=5)
             return Text(text, style, keep_with_next=True)
         case blocks.Paragraph(text, small):
-            return Text(text, replace(_BODY, size=8, colour=GREY) if small else _BODY)
+            style = replace(_BODY, size=8, colour=GREY) if small else _BODY
+            return Text(text, style, keep_with_next=text.endswith(":"))
         case blocks.Address(lines):
             return platypus.KeepTogether([Text("\n".join(lines), _BODY)])
         case blocks.Quotation(text):
@@ -42,12 +43,12 @@ def flowable_for(block: blocks.Block, width: float) -> platypus.Flowable:
             return _grid([row], [_QR_SIDE + _GUTTER, width - _QR_SIDE - _GUTTER], middle)
         case blocks.Blanks(labels):
             rows = [[Text(label, _CELL), ""] for label in labels]
-            lines = [
+            ruled = [
                 ("LINEBELOW", (1, 0), (1, -1), 0.5, GREY),
                 ("TOPPADDING", (0, 0), (-1, -1), 8),
                 ("BOTTOMPADDING", (0, 0), (-1, -1), 0),
             ]
-            return _grid(rows, [width * 0.45, width * 0.55], lines)
+            return _grid(rows, [width * 0.45, width * 0.55], ruled)
         case blocks.NewPage():
             return platypus.PageBreak()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-import uharfbuzz
+import uharfbuzz  # type: ignore[import-untyped]
 
 from outreach.pdf.fonts import Font, font_for, is_invisible
 
