@@ -64,7 +64,8 @@ def summary_pdf(advice: Advice, events: Sequence[Event]) -> bytes:
     ]
     rows = [(_short(event.day), event.title, event.detail[:300]) for event in events]
     blocks: list[Block] = [
-        *([Heading("Warning: read this first"), *map(Paragraph, warnings)] if warnings else []),
+        *([Heading("Warning: read this first")] if warnings else []),
+        *map(Paragraph, warnings),
         Heading(_title(advice), level=1),
         Paragraph(f"{_as_of(advice)} {NOT_ADVICE}", small=True),
         *item_blocks(items),
