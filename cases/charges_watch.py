@@ -58,9 +58,9 @@ def _left_over(account: Account) -> str:
     if not (accruals := account.left_over):
         return ""
     if doubt := account.doubt_about(accruals):
-        return f"The principal is paid, and interest on it remains. {doubt}"
+        return f"Interest remains on invoices that are paid. {doubt}"
     amount = account.snapshot.case.money(sum(accrual.owed for accrual in accruals))
-    summary = f"The principal is paid, and {amount} of interest and fees remains."
+    summary = f"On invoices that are paid, {amount} of interest and fees remains."
     if any(accrual.is_dated_by_export for accrual in accruals):
         summary += " That counts up to the day of an export: the money may have come earlier."
     return f"{summary} Waive it, or pursue it."
