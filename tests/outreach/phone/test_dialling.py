@@ -2,6 +2,7 @@ from datetime import date, time
 
 import pytest
 
+from ledger.models import Decision
 from outreach.models import Delivery
 from outreach.phone.models import Call, Line
 from outreach.phone.tasks import sweep_calls
@@ -16,9 +17,9 @@ def calls_drafted(world):
     return [draft for draft in world.drafts() if draft["channel"] == "call"]
 
 
-def passed_over(world):
-    rows = [*world.ledger("case.waiting"), *world.ledger("stage.passed_over")]
-    return [row.text.reasoning for row in rows if "passed over" in row.text.reasoning]
+def passed_over():
+    rows = Decision.objects.filter(text__reasoning__contains="call is passed over")
+    return [row.text.reasoning for row in rows]
 
 
 def test_the_call_comes_on_day_55_and_a_dry_run_dials_nobody(world, owner):
@@ -65,7 +66,7 @@ def test_a_call_that_cannot_be_made_is_logged_once_and_passed_over(
     assert not calls_drafted(world)
     on(world, date(2026, 3, 26))
     assert not calls_drafted(world)
-    [reason] = passed_over(world)
+    [reason] = passed_over()
     assert cause in reason
 
 
