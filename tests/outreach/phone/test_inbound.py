@@ -96,3 +96,11 @@ def test_start_does_not_undo_a_spoken_do_not_call(twilio, dana):
     dana.say("Stop calling me.")
     text(twilio, "START")
     assert DoNotCall.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "stops"), [("please don't call or text me again", True), ("Paying on Friday", False)]
+)
+def test_a_stop_in_other_words_stops_the_number_too(twilio, due_a_call, words, stops):
+    text(twilio, words)
+    assert DoNotCall.objects.exists() == stops
