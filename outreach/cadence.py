@@ -24,7 +24,6 @@ class Send:
     reasoning: str
     broken_promise: Promise | None = None
     number: Number | None = None  # to call
-    passed_over: str = ""  # why the call before it could not be made
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,8 +165,7 @@ def _after_the_emails(dossier: Dossier, oldest: Invoice, overdue: list[Invoice])
         return _letter(dossier, oldest, overdue, sent)
     if not dossier.phone.to_call:
         passed_over = f"The call is passed over: {dossier.phone.obstacle}"
-        step = _letter(dossier, oldest, overdue, f"{sent} {passed_over}")
-        return replace(step, passed_over=passed_over) if isinstance(step, Send) else step
+        return _letter(dossier, oldest, overdue, f"{sent} {passed_over}")
     if (day := _day_of(Stage.CALL, oldest, snapshot)) > snapshot.today:
         return Wait(f"call:{day}", f"{sent} A call is due on {spell(day)}.", day)
     return _call(dossier, overdue, sent)

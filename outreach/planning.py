@@ -211,7 +211,7 @@ def _remind(plan: Plan, step: Send, open_drafts: dict[str, Draft], team: Team) -
     if verdict.allowed and step.number:
         _propose_call(plan, facts, step.reasoning, open_drafts)
     elif verdict.allowed and isinstance(facts, LetterFacts):
-        verdict = _write_letter(plan, facts, step, open_drafts, team)
+        verdict = _write_letter(plan, facts, step.reasoning, open_drafts, team)
     elif verdict.allowed:
         brief = brief_for(plan.dossier, facts, step.reasoning)
         attempt = write(brief, snapshot, team, calls=plan.calls)
@@ -241,13 +241,9 @@ def _propose_call(plan: Plan, facts: Facts, why: str, open_drafts: dict[str, Dra
 
 
 def _write_letter(
-    plan: Plan, facts: LetterFacts, step: Send, open_drafts: dict[str, Draft], team: Team
+    plan: Plan, facts: LetterFacts, why: str, open_drafts: dict[str, Draft], team: Team
 ) -> Verdict:
     """It always waits for a person."""
-    why, waited_for = step.reasoning, plan.snapshot.case.waiting_for
-    is_known = waited_for.startswith(Stage.DEMAND_LETTER) or any(d.is_letter for d in plan.stale)
-    if step.passed_over and not is_known:
-        plan.rows.append(plan.row("stage.passed_over", DIPLOMAT, reasoning=step.passed_over))
     draft = new_letter(plan.snapshot, facts, team, engine="rules", reasoning=why, calls=plan.calls)
     verdict = judge_words(draft.words, facts, plan.snapshot)
     if verdict.allowed:
