@@ -23,6 +23,8 @@ _AGENTS: dict[Agent, str] = {
     "tone_coach": "Tone Coach",
     "investigator": "Investigator",
     "preflight": "Pre-flight",
+    "voice": "Voice agent",
+    "specialist": "Specialist",
 }
 
 
@@ -43,9 +45,9 @@ def _engine_of(agent: Agent) -> str:
     """Only the name: the same setting holds a key, and an address that may hold another."""
     if model := settings.DUNWELL_MODELS.get(agent):
         return str(model["name"])
-    if agent in ("replies", "tone_coach") and settings.DUNWELL_LOCAL_MODEL != "off":
+    if agent in ("replies", "tone_coach", "voice") and settings.DUNWELL_LOCAL_MODEL != "off":
         return "Rules and the local model"
-    return "Templates" if agent == "diplomat" else "Rules"
+    return "Templates" if agent in ("diplomat", "specialist") else "Rules"
 
 
 class AgentsForm(ActionForm[Merchant]):

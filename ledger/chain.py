@@ -8,7 +8,7 @@ from datetime import UTC
 from ledger.models import Chain, Decision, DecisionText
 
 # Stored hashes depend on this list and its order. A new field must join only when it is set.
-_HASHED_FIELDS = (
+HASHED_FIELDS = (
     "merchant_id",
     "sequence",
     "action",
@@ -44,7 +44,7 @@ def text_digest(text: DecisionText) -> str:
 
 def row_hash(row: Decision, previous_hash: str) -> str:
     at = row.at.astimezone(UTC).isoformat()
-    return _digest(previous_hash, at, *(getattr(row, name) for name in _HASHED_FIELDS))
+    return _digest(previous_hash, at, *(getattr(row, name) for name in HASHED_FIELDS))
 
 
 def chain_faults() -> Iterator[str]:

@@ -19,7 +19,9 @@ from ledger.models import Decision
 if TYPE_CHECKING:
     from agents.encoder import Encoder
 
-Agent = Literal["diplomat", "replies", "investigator", "preflight", "tone_coach", "voice"]
+Agent = Literal[
+    "diplomat", "replies", "investigator", "preflight", "tone_coach", "voice", "specialist"
+]
 
 
 @dataclass(frozen=True)

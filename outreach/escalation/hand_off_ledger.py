@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import OuterRef, Q, Subquery
 
 from cases.models import Case
-from ledger.chain import _HASHED_FIELDS
+from ledger.chain import HASHED_FIELDS
 from ledger.models import Decision
 from outreach.escalation.hand_off_messages import without_secrets
 from outreach.models import Reply
@@ -20,7 +20,7 @@ How to check these ledger rows
 rows.jsonl holds one JSON object on each line. To work out a row's hash:
 
 1. Make a JSON array of these values of the row, in this order:
-   {", ".join(["previous_hash", "at", *_HASHED_FIELDS])}
+   {", ".join(["previous_hash", "at", *HASHED_FIELDS])}
 2. Write it with no spaces, with the keys of every object sorted, with each
    character outside ASCII as a \\u escape, and with numbers as the row has them.
    In Python: json.dumps(values, sort_keys=True, separators=(",", ":"))
@@ -63,7 +63,7 @@ def _exported(row: Decision, previous_hash: str, shared: dict[str, set[int]]) ->
         "previous_hash": previous_hash,
         "hash": row.hash,
     }
-    whole = link | {name: getattr(row, name) for name in _HASHED_FIELDS}
+    whole = link | {name: getattr(row, name) for name in HASHED_FIELDS}
     text = json.dumps(whole)
     is_shared = any(_named(row, kind) in ids for kind, ids in shared.items())
     return link | {"withheld": True} if is_shared or without_secrets(text) != text else whole

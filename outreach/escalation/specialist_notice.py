@@ -1,7 +1,6 @@
 """The final notice before arbitration. It is a draft, like any letter."""
 
 from datetime import datetime
-from typing import cast
 
 from accounts.models import Role
 from accounts.roles import require_role
@@ -21,7 +20,7 @@ from outreach.escalation.letters import draft_final_notice
 from outreach.escalation.specialist_advice import Advice
 from outreach.escalation.specialist_demand import require_arbitrable
 from outreach.models import Delivery, DeliveryStatus, Draft
-from outreach.models_in_use import Agent, model_for
+from outreach.models_in_use import model_for
 
 
 class NoNotice(Refusal):
@@ -37,7 +36,7 @@ def prepare_final_notice(*, case_id: int, actor: Actor, now: datetime) -> Draft:
     answer = write_notice(
         Dates(day(letter.today), day(letter.letter.deadline)),
         voice=snapshot.policy.voice,
-        model=model_for(cast("Agent", "specialist"), now=now),
+        model=model_for("specialist", now=now),
     )
     rows = rows_for(
         answer,
