@@ -8,7 +8,7 @@ from accounts.merchants import current_merchant
 from agents.diplomat.facts import Purpose
 from agents.escalator.facts import BY_POST, LetterFacts
 from cases.bulk import save_fields
-from cases.charges import claim_charges
+from cases.charges import BadCharge, claim_charges
 from cases.consumers import note_validation
 from cases.holds import place_hold
 from cases.models import DUE_NOW, Case, Chased, Invoice, Promise, PromiseStatus, WorkKind
@@ -151,11 +151,25 @@ def _count_as_made(claim: Claim, status: DeliveryStatus, note: str, now: datetim
         plans = Promise.objects.filter(case_id=draft.case_id, status=PromiseStatus.OPEN)
         plans.update(reminded_for=draft.facts.instalments[0].due)
     if isinstance(draft.facts, LetterFacts) and draft.facts.letter.charged and not delivery.dry_run:
-        claim_charges(case_id=draft.case_id, as_of=draft.facts.today, actor=CONCIERGE, now=now)
+        _claim_what_it_stated(delivery, now)
     is_a_chase = draft.kind == MessageKind.REMINDER and draft.stage != Stage.PRE_NOTICE
     if is_a_chase and not delivery.dry_run:
         Chased.objects.bulk_create(
             Chased(merchant_id=draft.merchant_id, invoice_id=pk, at=now) for pk in invoice_ids
+        )
+
+
+def _claim_what_it_stated(delivery: Delivery, now: datetime) -> None:
+    draft = delivery.draft
+    try:
+        claim_charges(case_id=draft.case_id, as_of=draft.facts.today, actor=CONCIERGE, now=now)
+    except BadCharge as refusal:  # the letter has left, and that must be recorded
+        ask_a_person(
+            WorkKind.DELIVERY,
+            subject=f"unclaimed:{delivery.pk}",
+            summary=f"“{draft.subject}” stated interest that the pay link lacks. {refusal}",
+            customer_id=delivery.customer_id,
+            now=now,
         )
 
 

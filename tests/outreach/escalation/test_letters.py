@@ -5,6 +5,7 @@ from datetime import time
 import pytest
 
 from agents.diplomat.facts import Words
+from cases.charges import BadCharge
 from cases.charges_settings import confirm_contract_basis
 from cases.consumers import switch_consumers
 from compliance.refusal import Refusal
@@ -430,6 +431,21 @@ def test_the_pay_link_asks_for_the_letters_total_once_it_has_really_left(world, 
 
     assert "Interest $433.97 Total to pay $10,433.97" in words_in(pdf_of(notice))
     assert "$10,433.97" in Payer(world).open()
+
+
+def test_a_letter_whose_interest_cannot_be_claimed_still_counts_as_sent(
+    world, live_by_smtp, monkeypatch
+):
+    def refuse(**arguments):
+        raise BadCharge("The term has changed.")
+
+    charges_interest(world)
+    a_letter_waits(world)
+    monkeypatch.setattr("outreach.outcomes.claim_charges", refuse)
+
+    world.chase()
+
+    assert (world.stages()[-1], world.worklist()) == ("demand_letter", ["delivery"])
 
 
 def test_a_rehearsed_letter_claims_nothing(world):
