@@ -139,6 +139,8 @@ class _Records:
     def accruals(
         self, snapshot: Snapshot, basis: Basis | None, as_of: date | None
     ) -> Iterator[Accrual]:
+        if not self.late[snapshot.case.pk]:  # and its credits' postings may not be loaded
+            return
         as_of = as_of or snapshot.today
         credits = [Move(self.postings[c.pk][0].dated, c.outstanding) for c in snapshot.credits]
         for invoice in self.late[snapshot.case.pk]:

@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.policies import current_policies
+from cases.consumers import switch_consumers
 from outreach.models import Delivery, Mailbox, Reply, SendingDomain, SendingMailbox
 from outreach.replies.mailbox import set_mailbox
 from tests.fakes.imap import FakeImap
@@ -78,6 +79,9 @@ def test_customers_are_left_out_in_one_policy_version_and_out_of_the_first_week(
     week = owner.post("setup-customers", shown=shown(owner.open("setup-customers")), **ticks)
 
     assert (current_policies().version, world.customer("Oak Joinery").kind) == (1, "consumer")
+    assert "Consumers and sole traders wait until you switch them on" in week
+    switch_consumers(on=True, **world.by("owner"))
+    week = owner.open("setup-week")
     assert [name in week for name in names] == [False, False, True]
     assert "Oak Joinery Friendly reminder $100.00" in week
 

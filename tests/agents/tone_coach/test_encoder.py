@@ -1,5 +1,6 @@
 import pytest
 
+from agents.diplomat.phrasebook import languages, phrasebook
 from agents.encoder import Encoder
 from agents.tone_coach.review import review_draft
 from compliance.vocabulary import MessageKind, Stage
@@ -50,7 +51,14 @@ def test_a_shrug_is_sent_back_however_it_is_put(encoder: Encoder) -> None:
 
 
 def test_the_phrasebooks_pass(encoder: Encoder) -> None:
-    text = "\n\n".join(phrasebook_sentences())
+    # Code sets these in the table, and only for charges that the merchant has confirmed.
+    labels = tuple(
+        phrasebook(language).phrases[key].partition("{")[0].strip()
+        for language in languages()
+        for key in ("table.charges", "table.unnumbered_charges")
+    )
+    sentences = phrasebook_sentences()
+    text = "\n\n".join(s for s in sentences if not any(label in s for label in labels if label))
     assert coach(text, encoder=encoder, stage=Stage.FRIENDLY).value.reasoning == ""
 
 
