@@ -52,13 +52,9 @@ def test_a_shrug_is_sent_back_however_it_is_put(encoder: Encoder) -> None:
 
 def test_the_phrasebooks_pass(encoder: Encoder) -> None:
     # Code sets these in the table, and only for charges that the merchant has confirmed.
-    labels = tuple(
-        phrasebook(language).phrases[key].partition("{")[0].strip()
-        for language in languages()
-        for key in ("table.charges", "table.unnumbered_charges")
-    )
+    labels = [phrasebook(language).say("table.unnumbered_charges") for language in languages()]
     sentences = phrasebook_sentences()
-    text = "\n\n".join(s for s in sentences if not any(label in s for label in labels if label))
+    text = "\n\n".join(s for s in sentences if not any(label in s for label in labels))
     assert coach(text, encoder=encoder, stage=Stage.FRIENDLY).value.reasoning == ""
 
 
